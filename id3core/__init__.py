@@ -1,0 +1,59 @@
+"""ID3 Explorer's engine: read a table, grow a decision tree, explain it and export it."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from id3core.estimator import TreeClassifier as TreeClassifier
+    from id3core.evaluation.unseen import evaluate
+    from id3core.fitting import entropy, fit, gain_table
+    from id3core.messages import InputError
+    from id3core.recipe import Bands, HandSplit
+    from id3core.samples import sample
+    from id3core.saved.trees import load
+    from id3core.tables import Table, read_table
+    from id3core.tree import Tree
+
+# Names load on first use, so that `id3core --help` does not wait for pandas.
+_HOMES = {
+    "Bands": "recipe",
+    "HandSplit": "recipe",
+    "InputError": "messages",
+    "Table": "tables",
+    "Tree": "tree",
+    "TreeClassifier": "estimator",
+    "entropy": "fitting",
+    "evaluate": "evaluation.unseen",
+    "fit": "fitting",
+    "gain_table": "fitting",
+    "load": "saved.trees",
+    "read_table": "tables",
+    "sample": "samples",
+}
+# TreeClassifier is not listed: a star import must work without scikit-learn.
+__all__ = [
+    "Bands",
+    "HandSplit",
+    "InputError",
+    "Table",
+    "Tree",
+    "entropy",
+    "evaluate",
+    "fit",
+    "gain_table",
+    "load",
+    "read_table",
+    "sample",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'id3core' has no attribute {name!r}")
+    return getattr(import_module(f"id3core.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from id3core.messages import InputError, Message
 
-Limit = Literal["megabytes", "rows", "columns", "cells", "classes"]
+Limit = Literal["megabytes", "rows", "columns", "cells", "classes", "picture_nodes"]
 
 PROFILES: dict[str, dict[Limit, int]] = {
     "local": {
@@ -16,8 +16,9 @@ PROFILES: dict[str, dict[Limit, int]] = {
         "columns": 2_000,
         "cells": 50_000_000,
         "classes": 200,
+        "picture_nodes": 20_000,
     },
-    "public": {"megabytes": 10, "rows": 50_000, "columns": 200, "cells": 1_000_000, "classes": 50},
+    "public": {"megabytes": 10, "rows": 50_000, "columns": 200, "cells": 1_000_000, "classes": 50, "picture_nodes": 1_000,},
 }
 
 

@@ -1,0 +1,81 @@
+"""The public ways in: `fit`, `gain_table` and `entropy`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from id3core.arrays import tally
+from id3core.learn.criteria import xlog2x
+from id3core.learn.dataset import Data, encode
+from id3core.messages import InputError
+from id3core.model import Model
+from id3core.recipe import Recipe
+from id3core.schema import Kind
+from id3core.tree import Tree
+from id3core.values import as_codes
+
+
+def fit(
+    data: Data,
+    target: Any = None,
+    algorithm: str = "id3",
+    kinds: Mapping[Any, Kind] | None = None,
+    **options: Any,
+) -> Tree:
+    """Grow a tree from a Table or a DataFrame, which is left as it is.
+
+    `algorithm` is "id3", "c45", "cart" or "auto". The options are the fields of `Recipe`.
+    """
+    return build(data, target, algorithm, kinds, **options).tree
+
+
+def build(
+    data: Data,
+    target: Any = None,
+    algorithm: str = "id3",
+    kinds: Mapping[Any, Kind] | None = None,
+    **options: Any,
+) -> Model:
+    """As `fit`, but keep the rows with the tree, to look into its nodes or to evaluate it."""
+    recipe, second = read_options(target, algorithm, options)
+    return Model.build(data, recipe, kinds, second)
+
+
+def read_options(target: Any, algorithm: str, options: dict[str, Any]) -> tuple[Recipe, Data | None]:
+    """The recipe that the arguments of `fit` ask for, and a second table of validation rows."""
+    second = options.pop("validation") if isinstance(options.get("validation"), Data) else None
+    recipe = Recipe.from_options(target=target, algorithm=algorithm, **options)
+    if recipe.validation or second is not None:
+        recipe = replace(recipe, pruning=recipe.pruning or "reduced_error")
+        if not recipe.validates:
+            raise InputError("option.validation_unused")
+    if recipe.alpha is not None and recipe.pruning not in (None, "cost_complexity"):
+        raise InputError("option.alpha_unused")
+    return recipe, second
+
+
+def gain_table(
+    data: Data, target: Any = None, kinds: Mapping[Any, Kind] | None = None, **options: Any
+) -> pd.DataFrame:
+    """Each feature's textbook figures at the root. Options are as for `fit`."""
+    from id3core.gains import root_table
+
+    recipe = Recipe.from_options(target=target, **options)
+    return root_table(encode(data, recipe, kinds), recipe)
+
+
+def entropy(labels: Iterable[Any]) -> float:
+    """The entropy of some labels, in bits. Blanks are left out.
+
+    >>> entropy(["yes", "yes", "no", "no", "no"])
+    0.9709505944546686
+    """
+    sized = isinstance(labels, pd.Series | np.ndarray)
+    codes, values = as_codes(pd.Series(labels) if sized else pd.Series(list(labels), dtype=object))
+    counts = tally(codes[codes >= 0], None, len(values))
+    return float(0.0 - xlog2x(counts / counts.sum()).sum())

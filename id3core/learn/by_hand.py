@@ -1,0 +1,96 @@
+"""Splits made by hand: following their named paths as a tree grows, and making each one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from id3core.arrays import Ints
+from id3core.learn.batch import Batch
+from id3core.learn.scoring import merit, score
+from id3core.learn.splits import SplitMaker
+from id3core.nodes import Nodes, Reason
+from id3core.recipe import HandSplit, Step
+from id3core.routing import Entries
+from id3core.schema import Feature, Schema
+
+
+def branch_named(schema: Schema, nodes: Nodes, node: int, step: Step) -> int | None:
+    """The branch of a node that a step of a path names, if the node has it."""
+    column, value = step
+    if not nodes.is_split[node] or schema.features[nodes.feature[node]].name != column:
+        return None
+    feature = schema.features[nodes.feature[node]]
+    if value is None:
+        return int(nodes.blank[node]) if nodes.blank[node] >= 0 else None
+    if feature.kind != "category":
+        if str(value).startswith("<="):
+            return 0
+        return 1 if str(value).startswith(">") and nodes.threshold[node] < np.inf else None
+    links = nodes.links(node)
+    code = feature.values.index(value) if value in feature.values else -1
+    branches = nodes.link_branch[links][nodes.link_code[links] == code]
+    return int(branches[0]) if len(branches) else None
+
+
+class HandSplits:
+    """The hand-made splits of one growing tree."""
+
+    def __init__(self, splits: Sequence[HandSplit], maker: SplitMaker) -> None:
+        self.maker, self.data = maker, maker.data
+        self.waiting: dict[int, list[HandSplit]] = {0: list(splits)} if splits else {}
+        self.applied: list[HandSplit] = []
+
+    def apply(self, batch: Batch, nodes: Nodes, ids: Ints, depth: Ints) -> Nodes:
+        """Replace the algorithm's choice wherever a hand-made split has reached its node."""
+        parts, index = [nodes], np.arange(len(nodes))
+        for node in np.flatnonzero(np.isin(ids, list(self.waiting))):
+            here = [split for split in self.waiting[ids[node]] if len(split.path) == depth[node]]
+            if not here or (here[-1].tie and not nodes.is_split[node]):
+                continue
+            entries = batch.entries.where(batch.entries.node == node)
+            if (made := self._make(here[-1], entries)) is not None:
+                self.applied.append(here[-1])
+                index[node] = len(nodes) + len(parts) - 1
+                parts.append(made)
+        return Nodes.join(parts).take(index)
+
+    def pass_down(self, nodes: Nodes, ids: Ints, depth: Ints, first_child: Ints) -> None:
+        for node in np.flatnonzero(np.isin(ids, list(self.waiting))):
+            for split in self.waiting.pop(ids[node]):
+                if len(split.path) > depth[node]:
+                    step = split.path[depth[node]]
+                    if (branch := branch_named(self.data.schema, nodes, node, step)) is not None:
+                        self.waiting.setdefault(first_child[node] + branch, []).append(split)
+
+    def _make(self, split: HandSplit, entries: Entries) -> Nodes | None:
+        data, maker = self.data, self.maker
+        reason = np.array([Reason.TIE if split.tie else Reason.BY_HAND])
+        rules = maker.rules if split.tie else maker.rules.unbounded()
+        batch = Batch.of_one_node(data, rules, entries)
+        if split.feature is None:
+            return Nodes.leaves(batch.real_counts, reason)
+        if (feature := data.feature_index.get(split.feature)) is None:
+            return None
+        scores = score(batch)
+        merits = merit(batch, scores)[:, 0]
+        if np.isinf(merits[feature]) or (split.tie and merits[feature] < merits.max() - rules.tolerance):
+            return None
+        is_category = data.is_category[feature]
+        if split.threshold is not None if is_category else split.groups:
+            return None
+        groups = {0: _group_of(data.schema.features[feature], split)} if split.groups else None
+        made = maker.make(batch, scores, np.array([feature]), reason, groups)
+        if split.threshold is not None:
+            values = data.at(np.full(len(entries), feature), entries.rows)
+            if not ((values <= split.threshold).any() and (values > split.threshold).any()):
+                return None
+            made.threshold[0] = split.threshold
+        return made if made.n_branches[0] > 1 else None
+
+
+def _group_of(feature: Feature, split: HandSplit) -> Ints:
+    """A group for each code and for the blanks. Values that no group lists form one more."""
+    listed = {value: number for number, group in enumerate(split.groups) for value in group}
+    return np.array([listed.get(value, len(split.groups)) for value in (*feature.values, None)])

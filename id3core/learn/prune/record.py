@@ -1,0 +1,66 @@
+"""What pruning did, kept so that the page can show it and step through it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from id3core.arrays import Bools, Floats, Ints
+from id3core.nodes import Nodes, Reason
+
+Method = Literal["pre", "reduced_error", "collapse", "pessimistic", "cost_complexity"]
+
+
+class Verdict(IntEnum):
+    KEPT = 0
+    CUT = 1
+    RAISED = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Decisions:
+    """One method's decisions in order. What the two figures measure depends on the method."""
+
+    method: Method
+    node: Ints  # in the grown tree
+    verdict: Ints
+    with_split: Floats
+    without: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Pruned:
+    grown: Nodes
+    nodes: Nodes
+    origin: Ints  # each node's number in `grown`
+    decisions: tuple[Decisions, ...] = ()
+    alpha: float | None = None
+
+    @classmethod
+    def untouched(cls, grown: Nodes) -> Pruned:
+        return cls(grown, grown, np.arange(len(grown)))
+
+    @cached_property
+    def protected(self) -> Bools:
+        """Nodes made by hand, and those above them, are never pruned."""
+        by_hand = self.nodes.reason == Reason.BY_HAND
+        return self.nodes.subtree_sum(by_hand.astype(float)) > 0 if by_hand.any() else by_hand
+
+    def then(self, nodes: Nodes, kept: Ints, decisions: Decisions) -> Pruned:
+        """The record after one more method, which numbered nodes as `self.nodes` does."""
+        decisions = replace(decisions, node=self.origin[decisions.node])
+        return Pruned(self.grown, nodes, self.origin[kept], (*self.decisions, decisions))
+
+    def cut_from_the_top(
+        self, method: Method, cut: Bools, with_split: Floats, without: Floats
+    ) -> Pruned:
+        """Cut these nodes, and record a decision at each split that is reached from the root."""
+        cut = cut & ~self.protected
+        nodes, kept = self.nodes.cut(cut)
+        seen = kept[self.nodes.is_split[kept]]
+        verdict = cut[seen].astype(np.int8)
+        return self.then(nodes, kept, Decisions(method, seen, verdict, with_split[seen], without[seen]))
