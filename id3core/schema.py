@@ -14,7 +14,12 @@ Value = str | bool | int | float
 class CellFormat:
     """How a column's cells were written, so that later rows are read in the same way."""
 
-    decimal: str = "."
+    decimal: Literal[".", ","] = "."
+    percent: bool = False  # the column is in percent, so `12%` is 12 and not 0.12
+    day_first: bool = False  # `01/02/2024` is 1 February
+    keep_case: bool = False  # `Aa` and `aa` are two values
+    na_blank: bool = False  # `NA` is a blank in a category too
+    as_text: bool = False  # a category's digits are codes, such as `007`
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,69 @@
+"""One column of a table: its cells, how they are read, and what to say about them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import pandas as pd
+
+from id3core.messages import Message
+from id3core.schema import CellFormat, Value
+from id3core.tables.cells import Cells
+from id3core.tables.remarks import on_dates, on_numbers, on_words
+from id3core.tables.values import Measures, Words, matched_series, read_category
+
+UsedKind = Literal["category", "number", "date"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All there is to a column but its cells."""
+
+    name: str
+    kind: UsedKind = "category"
+    format: CellFormat = field(default_factory=CellFormat)
+    left_out: Literal["asked", "id", "stray", "extra"] | None = None
+    guessing: bool = False  # it began empty, so its kind follows what is typed
+    unsure_mark: bool = False  # nothing in the file shows what `1,234` means
+    heading: str | None = None  # in a second file: the file's own name for the column
+    known: tuple[Value, ...] | None = None  # in a second file: the training table's values
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    cells: Cells
+    settings: Settings
+
+    @property
+    def name(self) -> str:
+        return self.settings.name
+
+    @cached_property
+    def read(self) -> Measures | Words:
+        kind, form = self.settings.kind, self.settings.format
+        if kind == "category":
+            return read_category(self.cells, form)
+        return Measures.read(self.cells, form, dates=kind == "date")
+
+    @cached_property
+    def series(self) -> pd.Series[Any]:
+        if self.settings.known is not None and self.settings.kind == "category":
+            return matched_series(self.cells, self.settings.known, self.settings.format)
+        return self.read.series()
+
+    @cached_property
+    def notices(self) -> tuple[Message, ...]:
+        settings, name = self.settings, self.name
+        if settings.left_out == "id":
+            return (Message("notice.id_column", column=name),)
+        if settings.left_out or (settings.known is not None and settings.kind == "category"):
+            return ()
+        if len(self.cells) and not self.read.n_known and not self.cells.size:
+            return (Message("notice.empty_column", column=name),)
+        if isinstance(self.read, Words):
+            return tuple(on_words(name, self.read, settings.format))
+        if settings.kind == "date":
+            return tuple(on_dates(name, self.read, settings.format))
+        return tuple(on_numbers(name, self.read, settings.format, settings.unsure_mark))

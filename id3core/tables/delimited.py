@@ -1,0 +1,173 @@
+"""Text with separators. Arrow reads a regular file; Python's `csv` reads a ragged one."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import numpy as np
+import pyarrow as pa
+
+from id3core import limits
+from id3core.messages import InputError, Message
+from id3core.tables.cells import TEXT
+from id3core.tables.grid import Grid, Reading, check_extent, to_columns
+from id3core.tables.remarks import listed
+
+SEPARATORS = (",", ";", "\t", "|", " ", "，")
+_HEAD_ROWS = 60
+_SMALL = 30_000  # bytes
+_END = "\uffff"  # follows the last line, and so lands in a cell only if a quote is left open
+
+
+def read_delimited(data: bytes, separator: str | None) -> Grid:
+    """`data` is UTF-8."""
+    first_line = 1
+    if told := re.match(rb'"?sep=([^\r\n"])"?[,;\t]*(\r\n|\r|\n)', data[:4000], re.IGNORECASE):
+        data, first_line = data[told.end() :], 2
+        separator = separator or told[1].decode()
+    separator = separator or _sniff(data)
+    if len(separator) != 1 or separator in '"\r\n\0':
+        raise InputError("file.bad_separator", separator=separator)
+    records = _Records(data, separator, first_line)
+    head = list(islice(records, _HEAD_ROWS))
+    width = max(map(len, head), default=0)
+    n_lines = data.count(b"\n") or data.count(b"\r")
+    if n_lines > limits.limit("rows") or n_lines * width > limits.limit("cells"):
+        check_extent(_count_rows(data, separator), int(np.median([*map(len, head)] or [0])))
+    reading = Reading("text", separator=separator)
+    lines, lengths = np.array(records.lines, np.int32), np.array(records.lengths, np.int32)
+    if len(head) == _HEAD_ROWS and (body := _regular_body(data, records, n_lines)):
+        top = to_columns(chain(head, [[""] * body.num_columns]))
+        columns = [
+            pa.chunked_array([*start[:-1].chunks, *rest.chunks], TEXT)
+            for start, rest in zip(top, body.columns, strict=True)
+        ]
+        after = np.arange(body.num_rows, dtype=np.int32) + records.next_line
+        lengths = np.append(lengths, np.full(body.num_rows, body.num_columns, np.int32))
+        return Grid(columns, np.append(lines, after), reading, records.notices(), lengths)
+    columns = to_columns(chain(head, records))
+    lines, lengths = np.array(records.lines, np.int32), np.array(records.lengths, np.int32)
+    return Grid(columns, lines, reading, records.notices(), lengths)
+
+
+def _sniff(data: bytes) -> str:
+    import clevercsv
+
+    lines = data[:64_000].decode(errors="ignore").replace("\0", "").splitlines()
+    # Whole lines, with no padding: clevercsv would take each space in a run for a separator.
+    lines = [re.sub(" +", " ", line.strip(" ")) for line in lines if line.strip()]
+    ends = np.cumsum([len(line) for line in lines])
+    sample = "\n".join(lines[: max(int(np.searchsorted(ends, 4_000)), 4)])
+    dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS)
+    if dialect is None:
+        raise InputError("file.no_separator")
+    return str(dialect.delimiter or ",")
+
+
+class _Records:
+    """The rows of the text without their empty ends, noting where each began and its length."""
+
+    def __init__(self, data: bytes, separator: str, first_line: int) -> None:
+        self.separator, self.first_line, self.next_line = separator, first_line, first_line
+        self.lines: list[int] = []
+        self.lengths: list[int] = []
+        self.used = 0  # bytes
+        self._joined: list[int] = []
+        self._pending: list[str] = []
+        self._rows = self._parse(data)
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return self._rows
+
+    def notices(self) -> list[Message]:
+        lines = listed(self._joined, len(self._joined))
+        return [Message("notice.joined_lines", lines=lines)] if lines else []
+
+    def _text(self, data: bytes) -> Iterator[str]:
+        for line in io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""):
+            self.used += len(line.encode())
+            if len(line) > 1_000_000:  # refuse before it becomes a list of cells
+                check_extent(0, line.count(self.separator) // 10)
+            if self.separator == " ":
+                line = re.sub("[\t\u3000\u00a0]", " ", line).strip() + "\n"
+            self._pending.append(line)
+            yield line
+        yield _END
+
+    def _parse(self, data: bytes) -> Iterator[list[str]]:
+        separator = self.separator
+        # Spaces are kept as typed, unless they stand between a separator and a quote.
+        self.padded = separator == " " or f'{separator} "'.encode() in data
+        try:
+            for row in csv.reader(
+                self._text(data), delimiter=separator, skipinitialspace=self.padded
+            ):
+                if not self._pending:
+                    return
+                if row and row[-1].endswith(_END):
+                    raise InputError("file.open_quote", line=self.next_line)
+                if len(self._pending) > 1:
+                    self._check_joined(row)
+                self.lines.append(self.next_line)
+                self.lengths.append(len(row))
+                self.next_line += len(self._pending)
+                self._pending.clear()
+                while row and not row[-1]:
+                    row.pop()
+                yield row
+        except csv.Error:
+            raise InputError("file.open_quote", line=self.next_line) from None
+
+    def _check_joined(self, row: list[str]) -> None:
+        """A stray quote swallows whole rows, up to the next quote."""
+        enough = max(len(row), *self.lengths[-1:], 2) - 1
+        if all(line.count(self.separator) >= enough for line in self._pending):
+            options = {"delimiter": self.separator, "skipinitialspace": self.padded}
+            next(csv.reader(self._pending, strict=True, **options))  # type: ignore[arg-type]
+            self._joined.append(self.next_line)
+
+
+def _regular_body(data: bytes, records: _Records, n_lines: int) -> pa.Table | None:
+    """The rows after those already read, if each is one line and all are of one length."""
+    import pyarrow.csv as arrow
+
+    width = max(records.lengths)
+    if len(data) < _SMALL or records.padded or not records.separator.isascii() or not width:
+        return None
+    if width > limits.limit("columns") + 1:
+        return None
+    names = [str(place) for place in range(width)]
+    try:
+        body = arrow.read_csv(
+            pa.py_buffer(data)[records.used :],
+            arrow.ReadOptions(column_names=names, block_size=max(2**20, width * 2**13)),
+            arrow.ParseOptions(delimiter=records.separator, ignore_empty_lines=False),
+            arrow.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, TEXT)),
+        )
+    except pa.ArrowInvalid:
+        return None
+    n_lines += not data.endswith((b"\n", b"\r"))
+    return body if body.num_rows == n_lines - (records.next_line - records.first_line) else None
+
+
+def _count_rows(data: bytes, separator: str) -> int:
+    """The lines that hold something and do not end inside quotes, with little memory."""
+    count, quoted, filled = 0, 0, False
+    for start in range(0, len(data), 2**22):
+        block = data[start : start + 2**22].translate(None, b" " + separator.encode())
+        codes = np.frombuffer(block, np.uint8)
+        if not block:
+            continue
+        breaks = (codes == ord("\n")) | (codes == ord("\r"))
+        ends = breaks & np.append(filled, ~breaks[:-1])
+        if quoted or b'"' in block:
+            inside = np.bitwise_xor.accumulate(codes == ord('"')) ^ bool(quoted)
+            ends, quoted = ends & ~inside, int(inside[-1])
+        count, filled = count + int(np.count_nonzero(ends)), not breaks[-1]
+        if count > 2 * limits.limit("rows"):
+            break
+    return count

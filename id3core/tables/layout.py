@@ -1,0 +1,247 @@
+"""From a grid to named columns, leaving out titles, empty rows, repeated headers and totals."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from id3core.arrays import Bools, Ints
+from id3core.messages import InputError, Message
+from id3core.schema import Schema
+from id3core.tables.cells import Cells, as_numpy
+from id3core.tables.grid import Grid, take
+from id3core.tables.guess import Source
+from id3core.tables.header import Top, find_header, first_data
+from id3core.tables.like import unused_name
+from id3core.tables.numbers import WORD, flags_in_either
+from id3core.tables.remarks import SHOWN, excerpt, listed
+from id3core.tables.spelling import clean, clean_name
+from id3core.tables.state import check_size
+from id3core.threads import parallel_map
+
+_PADDING = " \t\r\n\0\x1a\u00a0\u3000\u200b\ufeff"
+_total = re.compile(
+    r"((grand |sub)?totals?|sum|average|mean|summe|gesamt|[合总總小共] ?[计計]|平均值?|总和)[:：]?",
+    re.IGNORECASE,
+)
+_note = re.compile(r"[#*`%]|//|\(\d+ rows|.*[:：]|(\S+ ){3}")
+
+
+@dataclass(frozen=True)
+class Layout:
+    sources: list[Source]
+    header: int  # as `Reading.header`
+    notices: list[Message]
+
+
+def lay_out(grid: Grid, header: bool | int | None, schema: Schema | None) -> Layout:
+    filled = _filled_up_to_two(grid)
+    rows = np.flatnonzero(filled)
+    if not len(rows):
+        raise InputError("file.empty")
+    top, head = _find_top(grid, rows, header, schema)
+    notices = []
+    above = [n for n in range(top.first_data) if n != top.header]
+    if above:
+        notices.append(_left_out("notice.above_table", grid, rows[above]))
+    body, headings = rows[top.first_data :], [""] * len(grid.columns)
+    if top.header is None:
+        notices += [Message("notice.no_header")] * (header is None)
+    else:
+        headings = head[top.header]
+        if top.unsure:
+            notices.append(Message("notice.header_unsure", line=int(grid.lines[rows[top.header]])))
+    repeats = body[:0] if top.header is None else _repeats(grid, body, headings)
+    notes = _notes(grid, body, filled, repeats)
+    body = _without(body, np.append(repeats, notes))
+    totals = _totals(grid, body)
+    body = _without(body, totals)
+    for key, found in (
+        ("notice.repeated_header", repeats),
+        ("notice.notes", notes),
+        ("notice.totals", totals),
+    ):
+        notices += [_left_out(key, grid, found)] if len(found) else []
+    if not len(body):
+        raise InputError("file.no_rows")
+    header_row = None if top.header is None else int(rows[top.header])
+    headings = _check_lengths(grid, body, header_row, headings, notices)
+    sources = _sources(grid, body, headings, notices)
+    return Layout(sources, False if header_row is None else _row_number(grid, header_row), notices)
+
+
+def _row_number(grid: Grid, row: int) -> int:
+    return int(grid.lines[row]) - 1
+
+
+def _find_top(
+    grid: Grid, rows: Ints, header: bool | int | None, schema: Schema | None
+) -> tuple[Top, list[list[str]]]:
+    """Where the table starts among `rows`, and the first of them as typed."""
+    place = 0
+    if header is not None and not isinstance(header, bool):
+        place = int(np.searchsorted(grid.lines[rows], min(header + 1, 2**31 - 1)))
+        if place == len(rows):
+            raise InputError("file.no_header_row", line=header + 1, n=int(grid.lines[rows[-1]]))
+    first = rows[: place + min(max(4_000 // len(grid.columns), 30), 200)]
+    head = grid.rows(first)
+    if header is False:
+        return Top(None, 0), head
+    cleaned = [[clean(text) for text in row] for row in head]
+    if header is not None:
+        return Top(place, first_data(cleaned, place)), head
+    return find_header(cleaned, [*(np.diff(first) > 1), False], schema), head
+
+
+def _has_text(column: pa.ChunkedArray) -> Bools:
+    lengths: Ints = as_numpy(pc.binary_length(pc.utf8_ltrim(column, _PADDING)))
+    return lengths > 0
+
+
+def _filled_up_to_two(grid: Grid) -> Ints:
+    """Each row's filled cells. Stopping at two spares a look at most columns."""
+    filled = np.zeros(len(grid.lines), np.int8)
+    for column in grid.columns:
+        if not len(rows := np.flatnonzero(filled < 2)):
+            break
+        filled[rows] += _has_text(take(column, rows))
+    return filled
+
+
+def _without(rows: Ints, gone: Ints) -> Ints:
+    return np.delete(rows, np.searchsorted(rows, gone)) if len(gone) else rows
+
+
+def _left_out(key: str, grid: Grid, rows: Ints) -> Message:
+    shown = [
+        Message("notice.line", line=int(line), text=excerpt(" ".join(" ".join(row).split())))
+        for line, row in zip(grid.lines[rows], grid.rows(rows[:SHOWN]), strict=False)
+    ]
+    return Message(key, lines=listed(shown, len(rows)))
+
+
+def _repeats(grid: Grid, rows: Ints, headings: Sequence[str]) -> Ints:
+    for column, heading in zip(grid.columns, headings, strict=True):
+        if len(rows) and heading.strip(_PADDING):
+            same = pc.equal(pc.utf8_trim(take(column, rows), _PADDING), heading.strip(_PADDING))
+            rows = rows[as_numpy(same)]
+    return rows
+
+
+def _notes(grid: Grid, body: Ints, filled: Ints, repeats: Ints) -> Ints:
+    """Rows with one cell that is a title or a remark, and not a row with many blanks."""
+    lone = body[filled[body] == 1]
+    if len(grid.columns) < 2 or not len(lone) or 2 * len(lone) > len(body) or len(lone) > 1000:
+        return lone[:0]
+    last_full, notes = body[filled[body] > 1][-1], []
+    following = np.append(body, -1)[np.searchsorted(body, lone) + 1]
+    for row, after, cells in zip(lone, following, grid.rows(lone), strict=True):
+        text = clean("".join(cells))
+        short = grid.lengths is not None and grid.lengths[row] == 1
+        apart = row > last_full and not filled[last_full:row].all()
+        remark = _note.match(text) and (short or row > last_full)
+        if after in repeats or (flags_in_either(text) & WORD and (remark or apart)):
+            notes.append(row)
+    return np.array(notes, np.intp)
+
+
+def _totals(grid: Grid, body: Ints) -> Ints:
+    """The last rows, if they hold a word such as Total and otherwise only numbers."""
+    count = 0
+    for cells in reversed(grid.rows(body[2:][-4:])):
+        words = [(n, text) for n, text in enumerate(cells) if flags_in_either(text) & WORD]
+        if len(words) != 1 or not _total.fullmatch(clean(words[0][1])):
+            break
+        place, label = words[0]
+        if (
+            "".join(cells[:place]).strip()
+            or pc.sum(pc.equal(grid.columns[place], label)).as_py() > 1
+        ):
+            break
+        count += 1
+    return body[len(body) - count :]
+
+
+def _check_lengths(
+    grid: Grid, body: Ints, header: int | None, headings: list[str], notices: list[Message]
+) -> list[str]:
+    """Refuse a line with too many cells and name those with too few. Gives the headings."""
+    if grid.lengths is None:
+        return headings
+    lengths = grid.lengths[body]
+    width = int(np.bincount(lengths).argmax() if header is None else grid.lengths[header])
+    if header is not None and len(grid.columns) == width + 1 and (lengths > width).all():
+        labels = take(grid.columns[0], body)
+        numbered = labels[0].as_py() == "1" or grid.reading.separator in (" ", "\t")
+        if numbered and len(labels.unique()) == len(body) > 1:  # R gives row names no heading
+            notices.append(Message("notice.row_names"))
+            return ["", *headings[:-1]]
+    long = body[lengths > width]
+    spilled = np.zeros(len(long), bool)
+    for column in grid.columns[width:]:
+        spilled |= _has_text(take(column, long))
+    if spilled.any():
+        lines = grid.lines[long[spilled]]
+        raise InputError(
+            "file.long_row",
+            lines=listed(lines[:SHOWN].tolist(), len(lines)),
+            found=int(grid.lengths[long[spilled][0]]),
+            expected=width,
+        )
+    needed = max((n for n, text in enumerate(headings, 1) if text.strip()), default=width)
+    if len(lines := grid.lines[body[lengths < min(needed, len(grid.columns))]]):
+        notices.append(
+            Message("notice.short_rows", lines=listed(lines[:SHOWN].tolist(), len(lines)))
+        )
+    return headings
+
+
+def _sources(grid: Grid, body: Ints, headings: list[str], notices: list[Message]) -> list[Source]:
+    def encode(column: pa.ChunkedArray) -> Cells:
+        return Cells.from_arrow(take(column, body))
+
+    size = len(body) * len(grid.columns) if len(body) > 5_000 else 0
+    found = parallel_map(encode, grid.columns, size)
+    used = {
+        place: cells.rows_with(_has_text(cells.texts))
+        for place, cells in enumerate(found)
+        if not clean(headings[place])
+    }
+    places = [place for place in range(len(found)) if place not in used or len(used[place])]
+    if len(used) == len(found):  # with no names, only its place tells which column is which
+        places = list(range(places[0] if grid.lengths is None else 0, places[-1] + 1))
+    check_size(len(body), len(places))
+    names = column_names([headings[place] for place in places], notices)
+    last_named = max(set(places) - set(used), default=len(found))
+    sources = []
+    for place, name in zip(places, names, strict=True):
+        stray = place > last_named and 2 * len(used[place]) < len(body)
+        if stray:
+            lines = listed(grid.lines[body[used[place][:SHOWN]]].tolist(), len(used[place]))
+            notices.append(Message("notice.stray_cells", column=name, lines=lines))
+        heading = None if place in used else headings[place]
+        stored = place in grid.stored_numbers
+        sources.append(Source(name, found[place], None, "." if stored else None, heading, stray))
+    return sources
+
+
+def column_names(headings: Sequence[str], notices: list[Message]) -> list[str]:
+    """A name of its own for each column."""
+    given = [clean_name(heading) for heading in headings]
+    taken, seen, names = set(given), set(), []
+    for place, name in enumerate(given, 1):
+        fresh = name
+        if not name:
+            fresh = unused_name(f"Column {place}", taken)
+            notices += [Message("notice.unnamed", column=fresh)] * any(given)
+        elif name in seen:
+            fresh = unused_name(name, taken)
+            notices.append(Message("notice.duplicate_name", column=fresh, name=name))
+        seen.add(name)
+        names.append(fresh)
+    return names

@@ -1,0 +1,139 @@
+"""`read_table`: one reader for the page, Python and the command line."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import replace
+from typing import IO, Any
+
+from id3core import limits
+from id3core.messages import InputError, Message
+from id3core.schema import Schema
+from id3core.tables.cells import encodable
+from id3core.tables.decoding import to_utf8
+from id3core.tables.delimited import read_delimited
+from id3core.tables.grid import Reading
+from id3core.tables.guess import Source, guess_columns
+from id3core.tables.layout import lay_out
+from id3core.tables.like import HasSchema, match_columns
+from id3core.tables.numbers import Mark
+from id3core.tables.roles import assign_roles
+from id3core.tables.state import MEGABYTE
+from id3core.tables.table import Table
+from id3core.tables.typed import is_arff, read_arff, read_parquet
+from id3core.tables.workbook import read_workbook
+
+File = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[Any]
+_MARKS: dict[str | None, Mark | None] = {None: None, ".": ".", ",": ","}
+_markup = re.compile(rb'\s*(<(!doctype|html|\?xml|table|meta)\b|\[?\s*\{\s*"[^"]*"\s*:)', re.I)
+
+
+def read_table(
+    source: File,
+    *,
+    sheet: str | int | None = None,
+    header: bool | int | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    like: HasSchema | None = None,
+) -> Table:
+    """Read a path, bytes or an open file. The format is told from the content.
+
+    Each option is guessed where it is None. `sheet` is a name, or a place from 0. `header` is
+    False for no header, True for the first row, or the header's row counted from 0, empty rows
+    included. A `separator` of " " stands for any run of spaces. With `like`, a tree, the columns
+    are matched to its schema and read as its training table was.
+
+    >>> read_table(b"size;ripe\\n1,5;no\\n2,5;yes\\n").frame["size"].tolist()
+    [1.5, 2.5]
+    """
+    if decimal not in _MARKS:
+        raise InputError("file.bad_decimal", decimal=str(decimal))
+    if header is not None and (not isinstance(header, int) or header < 0):
+        raise InputError("file.bad_header", header=str(header))
+    data, is_text = _load(source)
+    schema, mark = like.schema if like else None, _MARKS[decimal]
+    notices: list[Message] = []
+    sources, reading = _sources(
+        data, sheet, header, separator, "utf-8" if is_text else encoding, schema, notices
+    )
+    if not sources or not len(sources[0].cells):
+        raise InputError("file.no_rows")
+    if schema:
+        columns, absent = match_columns(sources, schema, mark)
+        notices += absent
+        names = [column.name for column in columns]
+        target = schema.target.name if schema.target.name in names else names[-1]
+    elif len(sources) < 2:
+        raise InputError("file.one_column")
+    else:
+        guessed = guess_columns(sources, mark, reading.separator)
+        columns, target = assign_roles(guessed, sources, None)
+        if target != columns[-1].name:
+            notices.append(Message("notice.class_guess", column=target))
+    commas = any(column.settings.format.decimal == "," for column in columns)
+    reading = replace(
+        reading,
+        decimal=None if reading.format in ("parquet", "arff") else "," if commas else ".",
+        encoding=None if is_text else reading.encoding,
+    )
+    return Table(tuple(columns), target, reading, tuple(notices))
+
+
+def _load(source: File) -> tuple[bytes, bool]:
+    """The content, and whether it came as text."""
+    most = limits.limit("megabytes") * MEGABYTE
+    content: Any = source
+    try:
+        if isinstance(source, str | os.PathLike):
+            size = os.path.getsize(source)
+            limits.check(megabytes=size / MEGABYTE)
+            with open(source, "rb") as file:
+                content = file.read(size or most + 1)  # a pipe has no size
+        elif hasattr(source, "read"):
+            if getattr(source, "seekable", bool)():
+                source.seek(0)  # type: ignore[union-attr]  # an upload is read at each rerun
+            content = source.read(most + 1)
+    except InputError:
+        raise
+    except UnicodeDecodeError as error:
+        raise InputError("file.opened_as_text", encoding=error.encoding) from None
+    except (OSError, ValueError):
+        raise InputError(
+            "file.unreadable", path=str(getattr(source, "name", source))[:200]
+        ) from None
+    if not isinstance(content, str | bytes | bytearray | memoryview):
+        raise InputError("file.no_source", type=type(source).__name__)
+    data = encodable(content).encode() if isinstance(content, str) else bytes(content)
+    limits.check(megabytes=len(data) / MEGABYTE)
+    if not data or data.isspace():
+        raise InputError("file.empty")
+    return data, isinstance(content, str)
+
+
+def _sources(
+    data: bytes,
+    sheet: str | int | None,
+    header: bool | int | None,
+    separator: str | None,
+    encoding: str | None,
+    schema: Schema | None,
+    notices: list[Message],
+) -> tuple[list[Source], Reading]:
+    if data.startswith(b"PAR1\x15") or (data.startswith(b"PAR1") and data.endswith(b"PAR1")):
+        return read_parquet(data, notices), Reading("parquet")
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        grid, encoding = read_workbook(data, sheet), None
+    else:
+        data, encoding, guessed = to_utf8(data, encoding)
+        notices += guessed
+        if is_arff(data):
+            return read_arff(data, notices), Reading("arff", encoding=encoding)
+        if _markup.match(data[:1000]):
+            raise InputError("file.markup")
+        grid = read_delimited(data, separator)
+    layout = lay_out(grid, header, schema)
+    notices += [*grid.notices, *layout.notices]
+    return layout.sources, replace(grid.reading, header=layout.header, encoding=encoding)

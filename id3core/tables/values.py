@@ -1,0 +1,205 @@
+"""A column's cells read as numbers, dates or categories: one value for each text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from id3core.arrays import Bools, Ints
+from id3core.schema import CellFormat, Value
+from id3core.tables.cells import TEXT, Cells, as_numpy, text_array
+from id3core.tables.dates import read_dates
+from id3core.tables.numbers import (
+    BLANK,
+    BLANK_WORD,
+    EXACT,
+    NO_VALUE,
+    WORD,
+    are_whole,
+    may_be_numbers,
+    read_number,
+    read_numbers,
+)
+from id3core.tables.spelling import (
+    BLANKS,
+    are_booleans,
+    clean,
+    clean_all,
+    fold,
+    fold_all,
+    is_letter,
+    truth,
+)
+
+
+def text_series(texts: pa.Array) -> pd.Series[Any]:
+    return pd.Series(pd.array(texts, dtype="str"), copy=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Measures:
+    """Numbers or dates, with flags for how each was written."""
+
+    cells: Cells
+    values: np.ndarray
+    flags: Ints
+
+    @classmethod
+    def read(cls, cells: Cells, form: CellFormat, dates: bool = False) -> Measures:
+        if dates:
+            read = cells.each(read_dates, form.day_first)
+        else:
+            read = cells.each(read_numbers, form.decimal, form.percent)
+        return cls(cells, as_numpy(read.field("value")), as_numpy(read.field("flags")))
+
+    @cached_property
+    def seen(self) -> int:
+        """Every flag that some cell has."""
+        return int(np.bitwise_or.reduce(self.flags))
+
+    def rows(self, flags: int) -> Ints:
+        return self.cells.rows_with(self.flags & flags > 0) if self.seen & flags else np.arange(0)
+
+    @property
+    def n_known(self) -> int:
+        return len(self.cells) - len(self.rows(NO_VALUE))
+
+    def n_distinct(self, enough: int) -> int:
+        """The number of values, or else some number above `enough`."""
+        for part in (self.values[: 4 * enough], self.values):
+            if (count := len(pd.unique(part[~np.isnan(part)]))) > enough:
+                break
+        return count
+
+    def series(self) -> pd.Series[Any]:
+        values = self.cells.spread(self.values)
+        if values.dtype.kind == "f" and self.n_known and are_whole(self.values):
+            blank = np.isnan(values)
+            whole = np.where(blank, 0, values).astype(np.int64)
+            values = pd.arrays.IntegerArray(whole, blank) if blank.any() else whole
+        return pd.Series(values, copy=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """Cleaned texts, each with the position of the first text that spells the same value."""
+
+    cells: Cells
+    cleaned: pa.Array
+    blank: Bools
+    first: Ints
+
+    @classmethod
+    def read(cls, cells: Cells, form: CellFormat) -> Words:
+        cleaned = cells.each(clean_all)
+        blank = as_numpy(pc.is_in(cleaned, text_array(_blanks(form))))
+        keys = pc.if_else(blank, None, fold_all(cleaned, form.keep_case))
+        encoded = keys.dictionary_encode()
+        groups = as_numpy(encoded.indices.fill_null(len(encoded.dictionary)))
+        if not form.keep_case and len(encoded.dictionary) <= 12:
+            spellings = encoded.dictionary.to_pylist()
+            if are_booleans(spellings):
+                groups = np.array([*map(truth, spellings), 2], np.intp).take(groups)
+        first = np.zeros(len(groups) + 3, np.int32)
+        first[groups[::-1]] = np.arange(len(groups))[::-1]
+        return cls(cells, cleaned, blank, first.take(groups))
+
+    @property
+    def n_known(self) -> int:
+        return len(self.cells) - len(self.cells.rows_with(self.blank))
+
+    @property
+    def n_values(self) -> int:
+        return int(((self.first == np.arange(len(self.first))) & ~self.blank).sum())
+
+    @cached_property
+    def values(self) -> pa.Array:
+        if self.n_values == len(self.cleaned):
+            return self.cleaned
+        return self.cleaned.take(pa.array(self.first, mask=self.blank))
+
+    def respelled(self, texts: pa.Array) -> list[tuple[str, str]]:
+        """Some of `texts` that differ from their value, each with that value."""
+        chosen = pc.indices_nonzero(pc.not_equal(texts, self.values))[:200]
+        pairs = zip(
+            texts.take(chosen).to_pylist(), self.values.take(chosen).to_pylist(), strict=True
+        )
+        return list(dict.fromkeys(pairs))
+
+    def series(self) -> pd.Series[Any]:
+        return text_series(self.cells.spread(self.values))
+
+
+def _blanks(form: CellFormat) -> tuple[str, ...]:
+    return (*BLANKS, "NA") if form.na_blank else BLANKS
+
+
+def read_category(cells: Cells, form: CellFormat) -> Measures | Words:
+    """A category holds numbers if every cell is one, so that `1` and `1.0` are one value."""
+    if not form.as_text and may_be_numbers(cells):
+        numbers = Measures.read(cells, form)
+        if numbers.n_known and not numbers.seen & WORD and not overflows(numbers):
+            return numbers
+    return Words.read(cells, form)
+
+
+def overflows(numbers: Measures) -> bool:
+    """Whether these are runs of digits too long for a float, such as identity card numbers."""
+    large = np.flatnonzero(numbers.values >= EXACT)[:20]
+    return any(text.strip().isdigit() for text in numbers.cells.texts.take(large).to_pylist())
+
+
+def matcher(known: Sequence[Value], form: CellFormat) -> Callable[[str], Value | None]:
+    """Reads a cell as the known value that it spells, or else as a new value."""
+    texts = {value: str(value) for value in reversed(known)}  # reversed: the first one wins
+    exact = {text: value for value, text in texts.items()}
+    folded = {fold(clean(text), form.keep_case): value for value, text in texts.items()}
+    numeric = bool(known) and not any(isinstance(value, str | bool) for value in known)
+    by_number: dict[float, Value] = {}
+    for value, text in texts.items():
+        number = read_number(text, form.decimal)[0] if isinstance(value, str) else value
+        if abs(number) < EXACT:
+            by_number[number] = value
+    truths = {truth(text.removesuffix(".0")): value for value, text in texts.items()}
+    two_valued = len(truths) == len(known) and None not in truths
+
+    def match(typed: str) -> Value | None:
+        text = clean(typed)
+        if text and (typed in exact or text in exact):
+            return exact[typed if typed in exact else text]
+        if text in _blanks(form):
+            return None
+        if (key := fold(text, form.keep_case)) in folded:
+            return folded[key]
+        number, flags = read_number(text, form.decimal, form.percent)
+        if number in by_number:
+            return by_number[number]
+        if two_valued and (said := truth(text)) in truths:
+            # One letter for another, such as `n` for `f`, may well be a new value.
+            if not (is_letter(text) and is_letter(texts[truths[said]])):
+                return truths[said]
+        if numeric and flags & (BLANK | BLANK_WORD):
+            return None
+        if numeric and abs(number) < EXACT:
+            return int(number) if number.is_integer() else number
+        return text
+
+    return match
+
+
+def matched_series(cells: Cells, known: Sequence[Value], form: CellFormat) -> pd.Series[Any]:
+    values = [*map(matcher(known, form), cells.texts.to_pylist())]
+    held = {type(value) for value in values if value is not None}
+    if held <= {str}:
+        return text_series(cells.spread(pa.array(values, TEXT)))
+    series = pd.Series(cells.spread(np.array(values, object)), dtype=object)
+    if held == {int} and all(abs(value) < EXACT for value in values if isinstance(value, int)):
+        return series.astype("Int64" if None in values else "int64")
+    return series.astype(float) if held == {float} or held == {int, float} else series
