@@ -6,6 +6,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice
 
 import numpy as np
@@ -17,19 +18,19 @@ from id3core.tables.cells import TEXT
 from id3core.tables.grid import Grid, Reading, check_extent, to_columns
 from id3core.tables.remarks import listed
 
-SEPARATORS = (",", ";", "\t", "|", " ", "，")
+SEPARATORS = (",", ";", "\t", "|", "，")
 _HEAD_ROWS = 60
-_SMALL = 30_000  # bytes
+_SMALL, _SAMPLE = 30_000, 64_000  # bytes
 _END = "\uffff"  # follows the last line, and so lands in a cell only if a quote is left open
 
 
-def read_delimited(data: bytes, separator: str | None) -> Grid:
-    """`data` is UTF-8."""
+def read_delimited(data: bytes, separator: str | None, one_column: bool) -> Grid:
+    """`data` is UTF-8. Where `one_column` would do, a space is part of a cell."""
     first_line = 1
     if told := re.match(rb'"?sep=([^\r\n"])"?[,;\t]*(\r\n|\r|\n)', data[:4000], re.IGNORECASE):
         data, first_line = data[told.end() :], 2
         separator = separator or told[1].decode()
-    separator = separator or _sniff(data)
+    separator = separator or _sniff(data, SEPARATORS if one_column else (*SEPARATORS, " "))
     if len(separator) != 1 or separator in '"\r\n\0':
         raise InputError("file.bad_separator", separator=separator)
     records = _Records(data, separator, first_line)
@@ -54,28 +55,31 @@ def read_delimited(data: bytes, separator: str | None) -> Grid:
     return Grid(columns, lines, reading, records.notices(), lengths)
 
 
-def _sniff(data: bytes) -> str:
+def _sniff(data: bytes, candidates: tuple[str, ...]) -> str:
     import clevercsv
 
-    lines = data[:64_000].decode(errors="ignore").replace("\0", "").splitlines()
+    lines = data[:_SAMPLE].decode(errors="ignore").replace("\0", "").splitlines()
     # Whole lines, with no padding: clevercsv would take each space in a run for a separator.
-    lines = [re.sub(" +", " ", line.strip(" ")) for line in lines if line.strip()]
+    lines = [re.sub("[ \u3000]+", " ", line).strip(" ") for line in lines if line.strip()]
     ends = np.cumsum([len(line) for line in lines])
     sample = "\n".join(lines[: max(int(np.searchsorted(ends, 4_000)), 4)])
-    dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS)
+    dialect = clevercsv.Detector().detect(sample, delimiters=candidates)
     if dialect is None:
         raise InputError("file.no_separator")
     return str(dialect.delimiter or ",")
 
 
 class _Records:
-    """The rows of the text without their empty ends, noting where each began and its length."""
+    """The rows that hold anything, without their empty ends. Notes the line and length of each."""
 
     def __init__(self, data: bytes, separator: str, first_line: int) -> None:
         self.separator, self.first_line, self.next_line = separator, first_line, first_line
         self.lines: list[int] = []
         self.lengths: list[int] = []
         self.used = 0  # bytes
+        # Spaces are kept as typed, unless they stand between a separator and a quote.
+        self.padded = separator == " " or f'{separator} "'.encode() in data[:_SAMPLE]
+        self._reader = partial(csv.reader, delimiter=separator, skipinitialspace=self.padded)
         self._joined: list[int] = []
         self._pending: list[str] = []
         self._rows = self._parse(data)
@@ -99,26 +103,22 @@ class _Records:
         yield _END
 
     def _parse(self, data: bytes) -> Iterator[list[str]]:
-        separator = self.separator
-        # Spaces are kept as typed, unless they stand between a separator and a quote.
-        self.padded = separator == " " or f'{separator} "'.encode() in data
         try:
-            for row in csv.reader(
-                self._text(data), delimiter=separator, skipinitialspace=self.padded
-            ):
+            for row in self._reader(self._text(data)):
                 if not self._pending:
                     return
                 if row and row[-1].endswith(_END):
                     raise InputError("file.open_quote", line=self.next_line)
                 if len(self._pending) > 1:
                     self._check_joined(row)
-                self.lines.append(self.next_line)
-                self.lengths.append(len(row))
-                self.next_line += len(self._pending)
+                line, self.next_line = self.next_line, self.next_line + len(self._pending)
                 self._pending.clear()
-                while row and not row[-1]:
-                    row.pop()
-                yield row
+                if any(row):
+                    self.lines.append(line)
+                    self.lengths.append(len(row))
+                    while not row[-1]:
+                        row.pop()
+                    yield row
         except csv.Error:
             raise InputError("file.open_quote", line=self.next_line) from None
 
@@ -126,8 +126,7 @@ class _Records:
         """A stray quote swallows whole rows, up to the next quote."""
         enough = max(len(row), *self.lengths[-1:], 2) - 1
         if all(line.count(self.separator) >= enough for line in self._pending):
-            options = {"delimiter": self.separator, "skipinitialspace": self.padded}
-            next(csv.reader(self._pending, strict=True, **options))  # type: ignore[arg-type]
+            next(self._reader(self._pending, strict=True))
             self._joined.append(self.next_line)
 
 
@@ -136,7 +135,7 @@ def _regular_body(data: bytes, records: _Records, n_lines: int) -> pa.Table | No
     import pyarrow.csv as arrow
 
     width = max(records.lengths)
-    if len(data) < _SMALL or records.padded or not records.separator.isascii() or not width:
+    if len(data) < _SMALL or records.padded or not records.separator.isascii():
         return None
     if width > limits.limit("columns") + 1:
         return None

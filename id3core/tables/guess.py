@@ -37,7 +37,10 @@ _code_name = re.compile(
     r"\b(zip\w*|post(al|code)|plz|\w*code|id|sku|isbn|\w*phone|tel|fips|account|no)\b"
     r"|编号|編號|[代编号]码|代碼|邮编|[学工账卡证单区]号|电话|手机"
 )
-_date_name = re.compile(r"\b(\w*date|dob|birthday|datum|fecha)\b|日期|生日|日付")
+_date_name = re.compile(
+    r"\b(\w*date|dob|birthday|datum|fecha)\b|^(born|created|updated|joined|hired)$|ed (at|on)$"
+    r"|日期|生日|日付"
+)
 
 
 @dataclass(frozen=True, eq=False)

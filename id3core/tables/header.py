@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -66,17 +67,14 @@ def _below_titles(rows: Sequence[Row], gaps: Sequence[bool]) -> int:
     usual = median_high(filled[len(filled) // 3 :])
     start = 0
     for place, row in enumerate(rows[:-1]):
-        if filled[place] >= usual and not row[0].startswith("# "):
+        if filled[place] >= usual:
             break
         reach = max(n for n, text in enumerate(row, 1) if text)
         lone = filled[place] == 1 and (usual > 2 or reach == 1)
         narrow = 2 * reach <= usual or (filled[place] == 2 and row[0].endswith((":", "：")))
-        if lone or narrow or (gaps[place] and filled[place] < usual - 1):
+        apart = gaps[place] and (filled[place] < usual - 1 or reach < usual)
+        if lone or narrow or apart or (row[0].startswith("# ") and reach < usual):
             start = place + 1
-        elif gaps[place] and reach < usual:
-            start = place + 1
-        elif filled[place] >= usual:
-            break
     return start
 
 
@@ -106,16 +104,19 @@ def _votes(rows: Sequence[Row], place: int) -> tuple[float, float]:
     """The evidence that a row holds names, and that it holds values."""
     columns = _columns(rows, place)
     counting = _counts_up([text for text, _ in columns], rows[place + 1 :])
+    # Columns called A, B, ... often hold those letters too.
+    lettered = [text.lower() for text in rows[place][:2]] in (["a", "b"], ["x", "y"])
     named, valued = float(counting), 0.0
-    for text, below in columns:
+    for n, (text, below) in enumerate(columns):
         sort = _sort(text[:60])
         if _holds_values(below) or (sort == "value" and not below):
             named += 3 * (sort == "word" and text not in below)
             valued += sort == "value" and not counting
         elif text in below:
-            valued += 1.5
-        elif below:
-            named += 1 - len(set(below)) / len(below)
+            valued += 0 if lettered and n < len(columns) - 1 and len(text) == 1 else 2
+        elif below:  # as surprising as a value seen once is rare in this column
+            once = sum(count == 1 for count in Counter(below).values())
+            named += min(math.log((len(below) + 1) / (once + 1)), 3)
     return named, valued
 
 
@@ -141,6 +142,9 @@ def _is_subheading(rows: Sequence[Row], place: int) -> bool:
     columns = _columns(rows, place)
     if any(_sort(text[:60]) == "value" or text in below for text, below in columns):
         return False
-    units = sum(_sort(text[:60]) == "word" and _holds_values(below) for text, below in columns)
+    units = sum(
+        (_sort(text[:60]) == "word" or text == "-") and _holds_values(below)
+        for text, below in columns
+    )
     bracketed = all(text[0] in "([（" for text in row)
     return units >= 2 or (units == 1 and (bracketed or len(row) == 1 < len(rows[place]) - 1))

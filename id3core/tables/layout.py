@@ -41,7 +41,7 @@ class Layout:
 
 def lay_out(grid: Grid, header: bool | int | None, schema: Schema | None) -> Layout:
     filled = _filled_up_to_two(grid)
-    rows = np.flatnonzero(filled)
+    rows: Ints = np.flatnonzero(filled)
     if not len(rows):
         raise InputError("file.empty")
     top, head = _find_top(grid, rows, header, schema)
@@ -72,11 +72,11 @@ def lay_out(grid: Grid, header: bool | int | None, schema: Schema | None) -> Lay
     header_row = None if top.header is None else int(rows[top.header])
     headings = _check_lengths(grid, body, header_row, headings, notices)
     sources = _sources(grid, body, headings, notices)
-    return Layout(sources, False if header_row is None else _row_number(grid, header_row), notices)
-
-
-def _row_number(grid: Grid, row: int) -> int:
-    return int(grid.lines[row]) - 1
+    if schema and header_row is None and grid.lengths is not None:
+        # New rows may well be blank in their last columns, which still count towards the width.
+        for place in range(len(sources), min(grid.lengths[body].min(), len(schema.features))):
+            sources.append(Source(f"Column {place + 1}", Cells.of([""] * len(body))))
+    return Layout(sources, header_row is not None and int(grid.lines[header_row]) - 1, notices)
 
 
 def _find_top(
@@ -95,7 +95,7 @@ def _find_top(
     cleaned = [[clean(text) for text in row] for row in head]
     if header is not None:
         return Top(place, first_data(cleaned, place)), head
-    return find_header(cleaned, [*(np.diff(first) > 1), False], schema), head
+    return find_header(cleaned, [*(np.diff(grid.lines[first]) > 1), False], schema), head
 
 
 def _has_text(column: pa.ChunkedArray) -> Bools:
@@ -135,7 +135,7 @@ def _repeats(grid: Grid, rows: Ints, headings: Sequence[str]) -> Ints:
 
 def _notes(grid: Grid, body: Ints, filled: Ints, repeats: Ints) -> Ints:
     """Rows with one cell that is a title or a remark, and not a row with many blanks."""
-    lone = body[filled[body] == 1]
+    lone: Ints = body[filled[body] == 1]
     if len(grid.columns) < 2 or not len(lone) or 2 * len(lone) > len(body) or len(lone) > 1000:
         return lone[:0]
     last_full, notes = body[filled[body] > 1][-1], []
@@ -143,7 +143,7 @@ def _notes(grid: Grid, body: Ints, filled: Ints, repeats: Ints) -> Ints:
     for row, after, cells in zip(lone, following, grid.rows(lone), strict=True):
         text = clean("".join(cells))
         short = grid.lengths is not None and grid.lengths[row] == 1
-        apart = row > last_full and not filled[last_full:row].all()
+        apart = grid.lines[row] - grid.lines[last_full] > filled[last_full + 1 : row].sum() + 1
         remark = _note.match(text) and (short or row > last_full)
         if after in repeats or (flags_in_either(text) & WORD and (remark or apart)):
             notes.append(row)
@@ -195,9 +195,10 @@ def _check_lengths(
         )
     needed = max((n for n, text in enumerate(headings, 1) if text.strip()), default=width)
     if len(lines := grid.lines[body[lengths < min(needed, len(grid.columns))]]):
-        notices.append(
-            Message("notice.short_rows", lines=listed(lines[:SHOWN].tolist(), len(lines)))
-        )
+        shown = listed(lines[:SHOWN].tolist(), len(lines))
+        if grid.reading.separator == " ":  # nothing marks which of the cells is missing
+            raise InputError("file.short_spaced_row", lines=shown)
+        notices.append(Message("notice.short_rows", lines=shown))
     return headings
 
 

@@ -27,7 +27,7 @@ _blank_word = re.compile(
     r"|#(n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!)",
     re.IGNORECASE,
 )
-_SIGNS = {**NARROW, ord("−"): "-", ord("–"): "-", ord("’"): "'"}
+_SIGNS = NARROW | str.maketrans("−–’", "--'")
 _MONEY = r"(?:US|HK|NT|[RAC])?\$|[€£¥￥₹₩₽₺]|USD|EUR|GBP|CNY|RMB|JPY|CHF|元"
 
 

@@ -133,7 +133,7 @@ def _sources(
             return read_arff(data, notices), Reading("arff", encoding=encoding)
         if _markup.match(data[:1000]):
             raise InputError("file.markup")
-        grid = read_delimited(data, separator)
+        grid = read_delimited(data, separator, schema is not None and len(schema.features) == 1)
     layout = lay_out(grid, header, schema)
     notices += [*grid.notices, *layout.notices]
     return layout.sources, replace(grid.reading, header=layout.header, encoding=encoding)

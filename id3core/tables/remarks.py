@@ -72,9 +72,9 @@ def on_numbers(column: str, read: Measures, form: CellFormat, unsure: bool) -> I
         numbers.NEGATED: "notice.negative",
     }
     yield from _flagged(column, read, keys)
-    if form.percent and read.n_known and not read.seen & numbers.PERCENT:
-        if 0 < np.nanmax(np.abs(read.values)) <= 1:  # a workbook stores 12% as 0.12
-            yield Message("notice.percent_missing", column=column)
+    unsigned = form.percent and read.n_known and not read.seen & numbers.PERCENT
+    if unsigned and 0 < np.nanmax(np.abs(read.values)) <= 1:  # a workbook stores 12% as 0.12
+        yield Message("notice.percent_missing", column=column)
 
 
 def on_dates(column: str, read: Measures, form: CellFormat) -> Iterator[Message]:

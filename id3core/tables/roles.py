@@ -27,6 +27,7 @@ _counter_name = re.compile(
     r"|[#№]|样本|号$"
 )
 _measure_name = re.compile(r"\b(x\d*|age|years?|hours?|time|score|size|weight|height)\b|年龄")
+_remark_name = re.compile(r"remarks?|notes|comments?|备注|備註|说明")
 _CLASS_NAMES = (
     re.compile(
         r"target( class| variable)?|(class )?label|survived|churn(ed)?|exited|attrition|outcome"
@@ -120,9 +121,14 @@ def _counts_rows(read: Measures, place: int, counter_name: bool, named: bool) ->
 
 def guess_class(columns: Sequence[Column]) -> str:
     """By name, then by contents, or else the last column."""
-    columns = [column for column in columns if column.settings.kind != "date"] or columns
-    last = columns[-1]
     words = {column.name: name_words(column.name) for column in columns}
+    likely = [
+        column
+        for column in columns
+        if column.settings.kind != "date" and not _remark_name.fullmatch(words[column.name])
+    ]
+    columns = likely or columns
+    last = columns[-1]
     if any(names.fullmatch(words[last.name]) for names in _CLASS_NAMES) or words[last.name] == "y":
         return last.name
     for names in _CLASS_NAMES:
@@ -130,7 +136,7 @@ def guess_class(columns: Sequence[Column]) -> str:
             anywhere = words[column.name] in ("target", "label", "class") or column in columns[:2]
             plain_last = last.settings.kind == "category" and _holds_classes(last)
             if names.fullmatch(words[column.name]) and (anywhere or not plain_last):
-                # A passenger's or a pupil's class is a feature, where the last column says yes or no.
+                # A passenger's class is a feature, where the last column says yes or no.
                 doubtful = names is _CLASS_NAMES[1] and _says_yes_or_no(last, columns)
                 if _holds_classes(column) and not doubtful:
                     return column.name

@@ -181,10 +181,10 @@ def matcher(known: Sequence[Value], form: CellFormat) -> Callable[[str], Value |
         number, flags = read_number(text, form.decimal, form.percent)
         if number in by_number:
             return by_number[number]
-        if two_valued and (said := truth(text)) in truths:
-            # One letter for another, such as `n` for `f`, may well be a new value.
-            if not (is_letter(text) and is_letter(texts[truths[said]])):
-                return truths[said]
+        same = truths.get(truth(text)) if two_valued else None
+        # One letter for another, such as `n` for `f`, may well be a new value.
+        if same is not None and not (is_letter(text) and is_letter(texts[same])):
+            return same
         if numeric and flags & (BLANK | BLANK_WORD):
             return None
         if numeric and abs(number) < EXACT:

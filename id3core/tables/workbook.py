@@ -89,7 +89,8 @@ def _rows(
         if last > first and column == right and 0 <= column - left < sheet.width:
             starts.setdefault(first, []).append((column - left, last))
     running: dict[int, tuple[str, int]] = {}
-    for number, cells in enumerate(sheet.to_python(preserve_errors=True), top):
+    rows: Any = sheet.to_python(preserve_errors=True)
+    for number, cells in enumerate(rows, top):
         if number < top + 200:
             stored.update(n for n, cell in enumerate(cells) if type(cell) is float and cell % 1)
         row = [cell if type(cell) is str else _text(cell) for cell in cells]

@@ -1,0 +1,78 @@
+"""Reading and editing tables. Run `python -m benchmarks.reading`."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from benchmarks.common import categories, numbers, seconds, show
+from id3core.limits import limit
+from id3core.messages import InputError
+from id3core.tables import Table, read_table
+
+
+def as_csv(frame: pd.DataFrame) -> bytes:
+    out = io.BytesIO()
+    options = pyarrow.csv.WriteOptions(quoting_style="none")
+    pyarrow.csv.write_csv(pa.Table.from_pandas(frame, preserve_index=False), out, options)
+    return out.getvalue()
+
+
+def mixed(n_rows: int) -> pd.DataFrame:
+    """Twelve columns as an analyst has them: an ID, a name, a date, categories and numbers."""
+    random = np.random.default_rng(0)
+    days = np.datetime64("2020-01-01") + random.integers(0, 1500, n_rows)
+    start = pd.DataFrame({"id": np.arange(n_rows), "joined": days.astype(str)})
+    start["email"] = "user" + start["id"].astype(str) + "@example.org"
+    measures = numbers(n_rows, 5).iloc[:, :4].round(2).add_prefix("m")
+    return pd.concat([start, measures, categories(n_rows, 4)], axis=1)
+
+
+def large_files() -> Iterator[tuple[str, bytes]]:
+    yield "numbers", as_csv(numbers(530_000).round(6))
+    yield "text categories", as_csv(categories(620_000))
+    yield "IDs, dates, text and numbers", as_csv(mixed(1_080_000))
+
+
+def read_fully(data: bytes) -> Table:
+    table = read_table(data)
+    _ = table.frame, table.notices
+    return table
+
+
+def refuse(data: bytes) -> None:
+    with suppress(InputError):
+        read_table(data)
+        raise AssertionError("the file should be past a limit")
+
+
+def run() -> None:
+    small = as_csv(mixed(200))
+    read_fully(small)  # loads the libraries
+    for name, data in large_files():
+        ours = seconds(partial(read_fully, data), 2)
+        theirs = seconds(lambda data=data: pd.read_csv(io.BytesIO(data), dtype=str), 2)
+        figure = f"{ours / theirs:.2f}x pandas' time ({ours:.2f} s against {theirs:.2f} s)"
+        show(f"Read {len(data) / 1e6:.0f} MB of {name}", figure, "2x at most")
+    show("Read 200 x 12", f"{seconds(partial(read_fully, small), 3) * 1000:.0f} ms")
+    wide = as_csv(numbers(500, 1999).round(3))
+    show("Read 500 x 2,000", f"{seconds(partial(read_fully, wide)):.2f} s")
+    table = read_fully(as_csv(mixed(50_000)))
+    edit = seconds(lambda: table.with_cells({(7, "mx0"): "1.5"}).frame, 5)
+    show("Edit a cell of 50,000 x 12", f"{edit * 1000:.1f} ms")
+    long = b"a,b,c\n" + b"12.5,some words of text,yes\n" * (3 * limit("rows"))
+    show(
+        f"Refuse {len(long) / 1e6:.0f} MB of too many rows",
+        f"{seconds(partial(refuse, long)):.2f} s",
+    )
+
+
+if __name__ == "__main__":
+    run()
