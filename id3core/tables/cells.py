@@ -53,7 +53,7 @@ class Cells:
     @classmethod
     def from_arrow(cls, array: pa.Array | pa.ChunkedArray) -> Cells:
         """From one text for each row, with no nulls."""
-        if len(array) > _TRIAL_ROWS and len(array[:_TRIAL_ROWS].unique()) > _TRIAL_ROWS / 2:
+        if len(array) > _TRIAL_ROWS and _seldom_repeat(array[:_TRIAL_ROWS].unique()):
             return cls(np.arange(len(array), dtype=np.int32), _whole(array))
         encoded = _whole(array.dictionary_encode())
         return cls(as_numpy(encoded.indices), encoded.dictionary)
@@ -108,6 +108,12 @@ class Cells:
         fresh, used = pd.factorize(codes)
         worked = {key: done.take(used) for key, done in [*self._worked.items()]}
         return Cells(fresh.astype(np.int32), self.texts.take(used), worked)
+
+
+def _seldom_repeat(distinct: pa.Array) -> bool:
+    """Numbers are quick to read twice. Words are not, so fewer repeats are worth finding."""
+    words = pc.match_substring_regex(distinct[:20], r"[^-+.,\deE]").true_count > 10
+    return len(distinct) > _TRIAL_ROWS * (0.98 if words else 0.5)
 
 
 def _whole(array: pa.Array | pa.ChunkedArray) -> pa.Array:

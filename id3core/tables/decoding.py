@@ -22,6 +22,8 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str, list[Message
         name = codecs.lookup(name).name
         if name in ("ascii", "utf-8", "utf-8-sig") and data.isascii():
             return data, "utf-8", []
+        if name in ("utf-8", "utf-8-sig") and not encoding:  # chardet has decoded every byte
+            return data.removeprefix(codecs.BOM_UTF8), "utf-8", []
         text = data.decode(name).removeprefix("\ufeff")
         data = text.encode()
     except UnicodeDecodeError as error:

@@ -11,10 +11,12 @@ from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from id3core import limits
+from id3core.arrays import Ints, starts_of
 from id3core.messages import InputError, Message
-from id3core.tables.cells import TEXT
+from id3core.tables.cells import TEXT, as_numpy
 from id3core.tables.grid import Grid, Reading, check_extent, to_columns
 from id3core.tables.remarks import listed
 
@@ -40,18 +42,18 @@ def read_delimited(data: bytes, separator: str | None, one_column: bool) -> Grid
     if n_lines > limits.limit("rows") or n_lines * width > limits.limit("cells"):
         check_extent(_count_rows(data, separator), int(np.median([*map(len, head)] or [0])))
     reading = Reading("text", separator=separator)
+    regular = _regular_body(data, records, n_lines) if len(head) == _HEAD_ROWS else None
+    columns = to_columns(head if regular else chain(head, records))
     lines, lengths = np.array(records.lines, np.int32), np.array(records.lengths, np.int32)
-    if len(head) == _HEAD_ROWS and (body := _regular_body(data, records, n_lines)):
-        top = to_columns(chain(head, [[""] * body.num_columns]))
+    if regular:
+        body, body_lines = regular
+        columns += [pa.chunked_array([[""] * len(head)], TEXT)] * (body.num_columns - len(columns))
         columns = [
-            pa.chunked_array([*start[:-1].chunks, *rest.chunks], TEXT)
-            for start, rest in zip(top, body.columns, strict=True)
+            pa.chunked_array([*start.chunks, *rest.chunks], TEXT)
+            for start, rest in zip(columns, body.columns, strict=True)
         ]
-        after = np.arange(body.num_rows, dtype=np.int32) + records.next_line
+        lines = np.append(lines, body_lines)
         lengths = np.append(lengths, np.full(body.num_rows, body.num_columns, np.int32))
-        return Grid(columns, np.append(lines, after), reading, records.notices(), lengths)
-    columns = to_columns(chain(head, records))
-    lines, lengths = np.array(records.lines, np.int32), np.array(records.lengths, np.int32)
     return Grid(columns, lines, reading, records.notices(), lengths)
 
 
@@ -130,8 +132,8 @@ class _Records:
             self._joined.append(self.next_line)
 
 
-def _regular_body(data: bytes, records: _Records, n_lines: int) -> pa.Table | None:
-    """The rows after those already read, if each is one line and all are of one length."""
+def _regular_body(data: bytes, records: _Records, n_lines: int) -> tuple[pa.Table, Ints] | None:
+    """The rows after those already read, and their lines, unless some need a closer look."""
     import pyarrow.csv as arrow
 
     width = max(records.lengths)
@@ -144,13 +146,25 @@ def _regular_body(data: bytes, records: _Records, n_lines: int) -> pa.Table | No
         body = arrow.read_csv(
             pa.py_buffer(data)[records.used :],
             arrow.ReadOptions(column_names=names, block_size=max(2**20, width * 2**13)),
-            arrow.ParseOptions(delimiter=records.separator, ignore_empty_lines=False),
+            arrow.ParseOptions(
+                delimiter=records.separator,
+                ignore_empty_lines=False,
+                newlines_in_values=b'"' in data,
+            ),
             arrow.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, TEXT)),
         )
     except pa.ArrowInvalid:
         return None
     n_lines += not data.endswith((b"\n", b"\r"))
-    return body if body.num_rows == n_lines - (records.next_line - records.first_line) else None
+    n_lines -= records.next_line - records.first_line
+    spans = np.ones(body.num_rows, np.int32)
+    for column in body.columns if body.num_rows != n_lines else ():
+        if (breaks := as_numpy(pc.count_substring(column, "\n"))).any():
+            held = as_numpy(pc.count_substring(column, records.separator))
+            if (held >= breaks * (width - 1))[breaks > 0].any():  # perhaps rows, behind a quote
+                return None
+            spans += breaks
+    return (body, records.next_line + starts_of(spans)) if spans.sum() == n_lines else None
 
 
 def _count_rows(data: bytes, separator: str) -> int:

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -48,14 +49,26 @@ def fold(text: str, keep_case: bool = False) -> str:
 
 
 def clean_all(texts: pa.Array) -> pa.Array:
+    if _is_plain(texts):
+        return pc.ascii_trim_whitespace(texts)
     odd = rf"^\s|\s$|^'|[\r{_INVISIBLE}{_ODD_SPACES}{_ACCENTS}]"
     return _mend(texts, odd, clean)
 
 
 def fold_all(texts: pa.Array, keep_case: bool) -> pa.Array:
     """`fold` for cleaned texts."""
+    if _is_plain(texts):
+        return texts if keep_case else pc.ascii_lower(texts)
     folded = _mend(texts, "  |[\t\n\uff01-\uff5e]", lambda text: fold(text, keep_case=True))
     return folded if keep_case else pc.utf8_lower(folded)
+
+
+def _is_plain(texts: pa.Array) -> bool:
+    """Printable ASCII with single spaces and no `'`, told from the bytes: searching is slower."""
+    held = np.frombuffer(texts.buffers()[2] or b"", np.int8)  # other scripts come out negative
+    spaces = held == ord(" ")
+    odd = (held < ord(" ")) | (held == ord("'")) | (held == 0x7F)
+    return not (odd.any() or (spaces[1:] & spaces[:-1]).any())
 
 
 def _mend(texts: pa.Array, odd: str, mend: Callable[[str], str]) -> pa.Array:

@@ -35,7 +35,12 @@ def check_size(n_rows: int, n_columns: int) -> None:
 
 
 def check_text(columns: Sequence[Cells]) -> None:
-    limits.check(megabytes=sum(cells.size for cells in columns) / MEGABYTE)
+    check_bytes(sum(cells.size for cells in columns))
+
+
+def check_bytes(size: int) -> None:
+    """A table's text may be larger than its file: threefold, for the numbers of a Parquet file."""
+    limits.check(megabytes=size / MEGABYTE / 3)
 
 
 def state_of(column: Column) -> ColumnState:

@@ -41,7 +41,9 @@ def read_parquet(data: bytes, notices: list[Message]) -> list[Source]:
                 raise InputError("file.nested", column=entry.name)
         # As dictionaries, so that a long text in many rows is measured before it is copied.
         file = parquet.ParquetFile(pa.BufferReader(data), read_dictionary=schema.names)
-        columns = [_cells(column) for column in file.read().columns]
+        content = file.read()
+        content.validate(full=True)
+        columns = [_cells(column) for column in content.columns]
     except (pa.ArrowException, OSError, UnicodeError):
         raise InputError("file.damaged", format="Parquet") from None
     check_text(columns)

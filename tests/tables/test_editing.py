@@ -82,7 +82,7 @@ def test_edits_respect_the_limits(table, monkeypatch):
     monkeypatch.setenv("ID3_MAX_MEGABYTES", "1")
     assert refusal(table.with_rows_added, [{}]).key == "limit.cells"
     assert refusal(table.with_column, "y").key == "limit.cells"
-    assert refusal(table.with_cells, {(0, "x"): "a" * 2**20}).key == "limit.megabytes"
+    assert refusal(table.with_cells, {(0, "x"): "a" * 2**22}).key == "limit.megabytes"
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -7,7 +7,7 @@ import zipfile
 import pandas as pd
 import pytest
 
-from id3core.tables import read_table
+from id3core.tables import read_table, to_xlsx
 from tests.tables.helpers import keys, read, refusal, saved, values, workbook
 
 ROWS = [["x", "c"], [1.234, "a"], [2.5, "b"], [3, "a"]]
@@ -130,8 +130,9 @@ def test_empty_lines_and_line_breaks_in_cells_are_not_rows(monkeypatch):
 def test_packed_files_count_at_their_unpacked_size(monkeypatch):
     monkeypatch.setenv("ID3_MAX_MEGABYTES", "1")
     rows = [[f"{n}" + "a" * 20_000, "y"] for n in range(100)]
-    same = pd.DataFrame({"x": ["a" * 20_000] * 100, "c": "y"})
-    for data in (saved(workbook(S=rows)), same.to_parquet()):
+    same = pd.DataFrame({"x": ["a" * 20_000] * 200, "c": "y"})
+    repeated = ods([ods_row(["a" * 20_000], rows=20, columns=10)])
+    for data in (saved(workbook(S=rows)), same.to_parquet(), to_xlsx(same), repeated):
         assert len(data) < 2**20
         assert refusal(read_table, data).key == "limit.megabytes"
     assert refusal(read_table, b"a,b\n" * 2**19).key == "limit.megabytes"

@@ -86,6 +86,8 @@ def test_ragged_lines_are_named(copies):
         assert (message.key, message.values["line"]) == ("file.open_quote", line)
     two_lines = read(start + '1,"red\nor not",3,no\n' + BODY)
     assert values(two_lines, "colour")[line - 2] == "red\nor not"
+    later = read(start + '1,"red\nor not",3,no\n' + BODY + HEADER)
+    assert later.notices[0].values["lines"][0].values["line"] == line + 5
     assert "joined_lines" in keys(read(start + '1,",3,no\n2,",4,no\n'))
 
 

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from id3core import fit
 from id3core.schema import CellFormat, Feature, Schema
 from id3core.tables import read_like, read_table
 from tests.tables.helpers import keys, read, refusal, saved, values, workbook
@@ -51,6 +52,22 @@ def test_a_file_saved_another_way():
     two = tree(FEATURES[2], Feature("Size", "number", format=CellFormat(decimal=",")))
     assert values(read("Mass,Size\n1.234,0.5\n", like=two), "Mass") == [1.234]
     assert values(read_table(saved(workbook(S=[["Mass"], [1.234]])), like=two), "Mass") == [1.234]
+
+
+@pytest.mark.parametrize(
+    "name", ["uci/credit-a.csv", "uci/zoo.csv", "wild/semicolon_decimal_comma.csv"]
+)
+def test_each_row_alone_reads_as_the_full_file_did(shared, name):
+    full = read_table(shared / name)
+    grown = fit(full)
+    header, *lines = (shared / name).read_text().splitlines()
+    expected = grown.predict(full.frame)
+    for row in range(0, len(lines), 17):
+        alone = read(f"{header}\n{lines[row]}", like=grown)
+        assert [values(alone, n) for n in full.names] == [
+            [values(full, n)[row]] for n in full.names
+        ]
+        assert grown.predict(alone.frame)[0] == expected[row]
 
 
 def test_one_feature_with_spaces():
