@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from id3core.messages import InputError
     from id3core.recipe import Bands, HandSplit
     from id3core.samples import sample
+    from id3core.saved.projects import load_table
     from id3core.saved.trees import load
     from id3core.tables import Table, read_table
     from id3core.tree import Tree
@@ -29,6 +30,7 @@ _HOMES = {
     "fit": "fitting",
     "gain_table": "fitting",
     "load": "saved.trees",
+    "load_table": "saved.projects",
     "read_table": "tables",
     "sample": "samples",
 }
@@ -44,6 +46,7 @@ __all__ = [
     "fit",
     "gain_table",
     "load",
+    "load_table",
     "read_table",
     "sample",
 ]

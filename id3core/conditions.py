@@ -103,7 +103,9 @@ def branches(schema: Schema, nodes: Nodes, node: int) -> dict[int, Condition]:
         return dict(zip(children, sides, strict=False))
     groups: list[list[Value]] = [[] for _ in children]
     links = nodes.links(node)
-    for code, branch in zip(nodes.link_code[links].tolist(), nodes.link_branch[links].tolist(), strict=True):
+    for code, branch in zip(
+        nodes.link_code[links].tolist(), nodes.link_branch[links].tolist(), strict=True
+    ):
         groups[branch].append(feature.values[code])
     order = list(range(len(groups)))
     if not any(isinstance(value, str) for group in groups for value in group):

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from id3core.arrays import tally
 from id3core.conditions import Condition, conditions_to, in_words, merge
 from id3core.messages import InputError, Message
 from id3core.nodes import SPREAD
@@ -46,7 +47,7 @@ class Trail:
         if nodes.is_reached_leaf[self.node]:
             return None
         split = self.node if nodes.is_split[self.node] else nodes.parent[self.node]
-        return self.tree.schema.features[nodes.feature[split]].name
+        return self.tree.feature(split).name
 
     def __repr__(self) -> str:
         return f"<{self.weight:.3g}: {self.rule}>"
@@ -85,10 +86,16 @@ class Explanation:
             if trail.unseen:
                 words = Message("explain.unseen", column=trail.unseen, path=words)
             several = len(self.paths) > 1
-            reasons.append(Message("explain.part", share=trail.weight, path=words) if several else words)
+            reasons.append(
+                Message("explain.part", share=trail.weight, path=words) if several else words
+            )
         if len(self.paths) > most_paths:
             reasons.append(Message("explain.more", n=len(self.paths) - most_paths))
-        top = [label for label, share in self.shares.items() if share > max(self.shares.values()) - 1e-9]
+        top = [
+            label
+            for label, share in self.shares.items()
+            if share > max(self.shares.values()) - 1e-9
+        ]
         if self.prediction not in top:
             reasons.append(Message("explain.costs", label=value_text(self.prediction)))
         elif len(top) > 1 and self.paths[0].tree.class_weight is None:
@@ -100,12 +107,12 @@ class Explanation:
 
 
 def counts_in_words(tree: Tree, node: int, most: int = 6) -> list[Message]:
-    """A node's classes that have rows, the largest first."""
+    """A node's largest classes, in the order of the tree's."""
     counts = tree.nodes.counts[node]
     present = [k for k in np.argsort(-counts, kind="stable") if counts[k]]
     words = [
         Message("explain.count", n=counts[k], label=value_text(tree.classes[k]))
-        for k in present[:most]
+        for k in sorted(present[:most])
     ]
     if rest := present[most:]:
         words.append(Message("explain.others", n=counts[rest].sum()))
@@ -120,9 +127,13 @@ def explain(tree: Tree, row: Any) -> Explanation:
     ends = Entries.join(list(tree.router.ends(Entries.at_root(np.zeros(1, np.intp)), cells)))
     ends = ends.take(np.lexsort((ends.node, -ends.weights.round(9))))
     shares = ends.weights @ nodes.distribution[ends.node]
-    paths = tuple(Trail(tree, int(n), float(w)) for n, w in zip(ends.node, ends.weights, strict=True))
-    passed = np.flatnonzero(nodes.subtree_sum(np.bincount(ends.node, ends.weights, len(nodes))))
-    tested = np.unique(nodes.feature[passed[nodes.is_split[passed] & (nodes.blank[passed] == SPREAD)]])
+    paths = tuple(
+        Trail(tree, int(n), float(w)) for n, w in zip(ends.node, ends.weights, strict=True)
+    )
+    passed = np.flatnonzero(nodes.subtree_sum(tally(ends.node, ends.weights, len(nodes))))
+    tested = np.unique(
+        nodes.feature[passed[nodes.is_split[passed] & (nodes.blank[passed] == SPREAD)]]
+    )
     blank = tested[np.isnan(cells.at(tested, np.zeros(len(tested), np.intp)))]
     return Explanation(
         prediction=tree.classes[int(answers(shares, tree.class_weight))],

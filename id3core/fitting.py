@@ -46,7 +46,9 @@ def build(
     return Model.build(data, recipe, kinds, second)
 
 
-def read_options(target: Any, algorithm: str, options: dict[str, Any]) -> tuple[Recipe, Data | None]:
+def read_options(
+    target: Any, algorithm: str, options: dict[str, Any]
+) -> tuple[Recipe, Data | None]:
     """The recipe that the arguments of `fit` ask for, and a second table of validation rows."""
     second = options.pop("validation") if isinstance(options.get("validation"), Data) else None
     recipe = Recipe.from_options(target=target, algorithm=algorithm, **options)

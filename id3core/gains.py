@@ -26,7 +26,14 @@ from id3core.tree import Tree
 from id3core.values import as_moment
 
 Barred = Literal["one_value", "min_leaf", "penalty", "below_average", "min_gain", "no_gain"]
-FIGURES = ("gain", "conditional_entropy", "split_info", "gain_ratio", "weighted_gini", "gini_decrease")
+FIGURES = (
+    "gain",
+    "conditional_entropy",
+    "split_info",
+    "gain_ratio",
+    "weighted_gini",
+    "gini_decrease",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +45,7 @@ class Candidate:
     split: Nodes  # one node; a leaf if the feature does not part the rows
     counts: Floats  # (class, branch), times the class weights
     blanks: Floats  # by class: rows that go down every branch
-    penalty: float
+    penalty: float  # C4.5's, for a threshold
     merit: float  # what the scorer decided by; -inf if barred
     barred: Barred | None
 
@@ -55,7 +62,9 @@ class Candidate:
     def branches(self) -> list[tuple[Condition, Floats]]:
         """Each branch that has rows, with its class counts."""
         found = branches(self.schema, self.split, 0).items()
-        return [(c, self.counts[:, child - 1]) for child, c in found if self.counts[:, child - 1].any()]
+        return [
+            (c, self.counts[:, child - 1]) for child, c in found if self.counts[:, child - 1].any()
+        ]
 
     @cached_property
     def known(self) -> Floats:
@@ -111,6 +120,8 @@ class Candidate:
 @dataclass(frozen=True, eq=False)
 class NodeGains:
     batch: Batch
+    sample: Entries  # all the rows that the tree grew from
+    scores: Scores
     rows: tuple[Candidate, ...]  # by feature
     winner: int | None  # the algorithm's choice, were it to split here
     tied: tuple[int, ...]  # with the winner, which is among them
@@ -121,6 +132,10 @@ class NodeGains:
         return self.batch.counts[:, 0]
 
     @property
+    def has_blanks(self) -> bool:
+        return any(row.blanks.any() for row in self.rows)
+
+    @property
     def criterion(self) -> Criterion:
         return self.batch.rules.criterion
 
@@ -128,14 +143,23 @@ class NodeGains:
 def node_gains(model: Model, tree: Tree, node: int) -> NodeGains:
     """The table of a node that has rows. A hand-made split is shown as it was made."""
     trained, nodes = model.trained, tree.nodes
-    batch = Batch.of_one_node(model.data, trained.rules, model.rows_at(tree, node))
-    made = nodes.is_split[node] and (nodes.reason[node] == Reason.BY_HAND or was_raised(model, tree, node))
+    batch = model.batch_at(tree, node)
+    made = nodes.is_split[node] and (
+        nodes.reason[node] == Reason.BY_HAND or was_raised(model, tree, node)
+    )
     return _gains(batch, trained.sample, nodes.take(np.array([node])) if made else None)
+
+
+def gains_if_mixed(model: Model, tree: Tree, node: int) -> NodeGains | None:
+    """The table of a node, unless it is a leaf with nothing to gain."""
+    mixed = tree.nodes.is_split[node] or np.count_nonzero(tree.nodes.counts[node]) > 1
+    return node_gains(model, tree, node) if mixed else None
 
 
 def was_raised(model: Model, tree: Tree, node: int) -> bool:
     """Whether pruning has brought other rows to a node than it grew from."""
-    return abs(tree.nodes.weight[node] - model.grown.nodes.weight[model.origin(tree, node)]) > 1e-6
+    grown = model.grown.nodes.weight[model.origin(tree, node)]
+    return bool(abs(tree.nodes.weight[node] - grown) > 1e-6)
 
 
 def _gains(batch: Batch, sample: Entries, made: Nodes | None = None) -> NodeGains:
@@ -162,13 +186,15 @@ def _gains(batch: Batch, sample: Entries, made: Nodes | None = None) -> NodeGain
             split = free_maker.make(free_batch, free_scores, feature, reason)
         else:
             split = Nodes.leaves(batch.real_counts, reason)
-        penalty = float(scores.penalty[index, 0]) if split is not made else 0.0
+        penalty = float(scores.penalty[index, 0]) if split is not made and rules.c45 else 0.0
         counts, blanks = _count(batch, split, index)
         return Candidate(data.schema, index, split, counts, blanks, penalty, merits[index], barred)
 
     tied = np.flatnonzero(np.isfinite(merits) & (merits >= merits[winner] - rules.tolerance))
     rows = tuple(map(candidate, range(len(merits))))
-    return NodeGains(batch, rows, winner if winner >= 0 else None, tuple(tied.tolist()), average)
+    return NodeGains(
+        batch, sample, scores, rows, winner if winner >= 0 else None, tuple(tied.tolist()), average
+    )
 
 
 def _barred(

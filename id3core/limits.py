@@ -18,7 +18,14 @@ PROFILES: dict[str, dict[Limit, int]] = {
         "classes": 200,
         "picture_nodes": 20_000,
     },
-    "public": {"megabytes": 10, "rows": 50_000, "columns": 200, "cells": 1_000_000, "classes": 50, "picture_nodes": 1_000,},
+    "public": {
+        "megabytes": 10,
+        "rows": 50_000,
+        "columns": 200,
+        "cells": 1_000_000,
+        "classes": 50,
+        "picture_nodes": 1_000,
+    },
 }
 
 

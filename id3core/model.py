@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from id3core.arrays import Ints
+from id3core.arrays import Floats, Ints
 from id3core.conditions import named_path
+from id3core.learn.batch import Batch
 from id3core.learn.by_hand import branch_named
 from id3core.learn.dataset import Data, Dataset, encode
+from id3core.learn.scoring import record_below, score
 from id3core.learn.train import Trained, train
 from id3core.messages import Message
 from id3core.nodes import Nodes
@@ -95,6 +97,20 @@ class Model:
         for child in tree.nodes.path(node)[1:]:
             entries = tree.router.descend(entries, self.data, child)
         return entries
+
+    def batch_at(self, tree: Tree, node: int) -> Batch:
+        """A node as the grower saw it. Auto's needs the scores of the nodes above."""
+        data, rules, record = self.data, self.trained.rules, None
+        for above in self.grown.nodes.path(self.origin(tree, node))[:-1] if rules.steady else ():
+            if above not in self._records:
+                batch = Batch.of_one_node(data, rules, self.rows_at(self.grown, above), record)
+                self._records[above] = record_below(batch, score(batch))
+            record = self._records[above]
+        return Batch.of_one_node(data, rules, self.rows_at(tree, node), record)
+
+    @cached_property
+    def _records(self) -> dict[int, Floats | None]:
+        return {}
 
     def origin(self, tree: Tree, node: int) -> int:
         """The number in `grown` of a node of `tree` or of `grown`."""

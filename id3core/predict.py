@@ -110,7 +110,9 @@ def land(router: Router, cells: Cells, rows: Ints) -> Landing:
         ending, flagged = node[chunk], unseen[chunk]
         heaviest = np.zeros(len(ending))
         shares = np.zeros((len(ending), nodes.counts.shape[1]))
-        for end in router.ends(Entries.at_root(np.arange(len(ending))), _Renumbered(cells, rows[chunk])):
+        for end in router.ends(
+            Entries.at_root(np.arange(len(ending))), _Renumbered(cells, rows[chunk])
+        ):
             flagged[end.rows[no_rows.take(end.node)]] = True
             whole = end if end.weight is None else end.where(end.weight == 1)
             ending[whole.rows] = whole.node

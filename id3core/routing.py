@@ -83,7 +83,8 @@ class Router:
     def _linked(self, node: Ints, codes: Floats) -> Ints:
         keys = self._first_key.take(node) + np.fmin(codes, self._last_key.take(node)).astype(int)
         if self._table is not None:
-            return self._table.take(keys)
+            branch: Ints = self._table.take(keys)
+            return branch
         link = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
         return np.where(self._keys[link] == keys, self.nodes.link_branch[link], STOP)
 

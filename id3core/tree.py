@@ -18,7 +18,7 @@ from id3core.messages import Language, Message
 from id3core.nodes import Nodes
 from id3core.predict import Landing, Matrix, answers, as_frame, land
 from id3core.routing import Router
-from id3core.schema import Schema, Value
+from id3core.schema import Feature, Schema, Value
 
 if TYPE_CHECKING:
     from id3core.explain import Explanation
@@ -62,7 +62,11 @@ class Tree:
         return answers(self.nodes.distribution, self.class_weight)
 
     def answer(self, node: int) -> Value:
-        return self.classes[self.answers[node]]
+        return self.classes[int(self.answers[node])]
+
+    def feature(self, node: int) -> Feature:
+        """The column that a split tests."""
+        return self.schema.features[int(self.nodes.feature[node])]
 
     def branches(self, node: int) -> dict[int, Condition]:
         """Each child of a node, with the condition that leads to it."""
@@ -116,7 +120,7 @@ class Tree:
             into, key = holder.pop(node), condition.key() if condition else None
             if self.nodes.is_split[node]:
                 below: dict[Any, Any] = {}
-                into[key] = {self.schema.features[self.nodes.feature[node]].column: below}
+                into[key] = {self.feature(node).column: below}
                 holder.update(dict.fromkeys(self.nodes.children(node), below))
             else:
                 into[key] = self.answer(node)

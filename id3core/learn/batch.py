@@ -14,10 +14,20 @@ from id3core.routing import Entries
 
 
 class Batch:
-    """Entries at nodes numbered from 0, in any order. Every node has some."""
+    """Entries at nodes numbered from 0, in any order. Every node has some.
 
-    def __init__(self, data: Dataset, rules: Rules, entries: Entries, counts: Floats) -> None:
-        self.data, self.rules, self.entries = data, rules, entries
+    `record` is Auto's alone: how each feature scored above each node, as (node, feature).
+    """
+
+    def __init__(
+        self,
+        data: Dataset,
+        rules: Rules,
+        entries: Entries,
+        counts: Floats,
+        record: Floats | None = None,
+    ) -> None:
+        self.data, self.rules, self.entries, self.record = data, rules, entries, record
         self.n_nodes = len(counts)
         self.labels = data.labels.take(entries.rows)
         self.real_counts = counts
@@ -25,9 +35,11 @@ class Batch:
         self.weight: Floats = self.counts.sum(axis=0)
 
     @classmethod
-    def of_one_node(cls, data: Dataset, rules: Rules, entries: Entries) -> Batch:
+    def of_one_node(
+        cls, data: Dataset, rules: Rules, entries: Entries, record: Floats | None = None
+    ) -> Batch:
         entries = Entries.at_root(entries.rows, entries.weight)
-        return cls(data, rules, entries, data.class_counts(entries)[None])
+        return cls(data, rules, entries, data.class_counts(entries)[None], record)
 
 
 @dataclass(eq=False)
@@ -36,7 +48,7 @@ class Scores:
 
     gain: Floats  # the fall in the criterion's impurity; -inf where no split is allowed
     split_info: Floats  # filled in for the gain ratio alone
-    penalty: Floats  # what C4.5 has already taken from a number's gain
+    penalty: Floats  # for having had many splits to choose from; C4.5's is already taken off
     low: Ints  # the ranks on either side of a number's cut
     high: Ints  # 0 where no cut is allowed
     blank: Ints  # the branch of a number's blanks

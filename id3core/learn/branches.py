@@ -92,6 +92,9 @@ def score_categories(batch: Batch, features: Ints) -> Scores:
     scores = Scores.none(*shape)
     after = after.reshape(shape)
     scores.gain = np.where(after < np.inf, np.maximum(before - after, 0) / batch.weight, -np.inf)
+    if rules.steady:  # about log2 of the number of ways to group the values
+        n_values = np.bincount(slot, minlength=n_slots).reshape(shape)
+        scores.penalty = np.maximum(n_values - 2, 0) / batch.weight
     if rules.criterion == "gain_ratio":
         parts = (spread_of_rows + xlog2x(blank_weight)).reshape(shape)
         scores.split_info = (xlog2x(batch.weight) - parts) / batch.weight

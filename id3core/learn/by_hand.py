@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from id3core.arrays import Ints
+from id3core.arrays import Floats, Ints
 from id3core.learn.batch import Batch
 from id3core.learn.scoring import merit, score
 from id3core.learn.splits import SplitMaker
@@ -40,54 +40,64 @@ class HandSplits:
     def __init__(self, splits: Sequence[HandSplit], maker: SplitMaker) -> None:
         self.maker, self.data = maker, maker.data
         self.waiting: dict[int, list[HandSplit]] = {0: list(splits)} if splits else {}
-        self.applied: list[HandSplit] = []
+        self.applied: set[HandSplit] = set()
 
     def apply(self, batch: Batch, nodes: Nodes, ids: Ints, depth: Ints) -> Nodes:
         """Replace the algorithm's choice wherever a hand-made split has reached its node."""
         parts, index = [nodes], np.arange(len(nodes))
-        for node in np.flatnonzero(np.isin(ids, list(self.waiting))):
+        for node in np.flatnonzero(np.isin(ids, list(self.waiting))).tolist():
             here = [split for split in self.waiting[ids[node]] if len(split.path) == depth[node]]
             if not here or (here[-1].tie and not nodes.is_split[node]):
                 continue
+            if here[-1].feature is None and not nodes.is_split[node]:  # a leaf in any case
+                self.applied.add(here[-1])
+                continue
             entries = batch.entries.where(batch.entries.node == node)
-            if (made := self._make(here[-1], entries)) is not None:
-                self.applied.append(here[-1])
+            record = None if batch.record is None else batch.record[[node]]
+            if (made := make_split(self.maker, here[-1], entries, record)) is not None:
+                self.applied.add(here[-1])
                 index[node] = len(nodes) + len(parts) - 1
                 parts.append(made)
         return Nodes.join(parts).take(index)
 
     def pass_down(self, nodes: Nodes, ids: Ints, depth: Ints, first_child: Ints) -> None:
-        for node in np.flatnonzero(np.isin(ids, list(self.waiting))):
+        for node in np.flatnonzero(np.isin(ids, list(self.waiting))).tolist():
             for split in self.waiting.pop(ids[node]):
                 if len(split.path) > depth[node]:
                     step = split.path[depth[node]]
                     if (branch := branch_named(self.data.schema, nodes, node, step)) is not None:
                         self.waiting.setdefault(first_child[node] + branch, []).append(split)
 
-    def _make(self, split: HandSplit, entries: Entries) -> Nodes | None:
-        data, maker = self.data, self.maker
-        reason = np.array([Reason.TIE if split.tie else Reason.BY_HAND])
-        rules = maker.rules if split.tie else maker.rules.unbounded()
-        batch = Batch.of_one_node(data, rules, entries)
-        if split.feature is None:
-            return Nodes.leaves(batch.real_counts, reason)
-        if (feature := data.feature_index.get(split.feature)) is None:
+
+def make_split(
+    maker: SplitMaker, split: HandSplit, entries: Entries, record: Floats | None = None
+) -> Nodes | None:
+    """One node made as asked, or None if that does not apply to these rows."""
+    data = maker.data
+    reason = np.array([Reason.TIE if split.tie else Reason.BY_HAND])
+    rules = maker.rules if split.tie else maker.rules.unbounded()
+    batch = Batch.of_one_node(data, rules, entries, record)
+    if split.feature is None:
+        return Nodes.leaves(batch.real_counts, reason)
+    if (feature := data.feature_index.get(split.feature)) is None:
+        return None
+    scores = score(batch)
+    merits = merit(batch, scores)[:, 0]
+    if np.isinf(merits[feature]) or (
+        split.tie and merits[feature] < merits.max() - rules.tolerance
+    ):
+        return None
+    is_category = data.is_category[feature]
+    if split.threshold is not None if is_category else split.groups:
+        return None
+    groups = {0: _group_of(data.schema.features[feature], split)} if split.groups else None
+    made = maker.make(batch, scores, np.array([feature]), reason, groups)
+    if split.threshold is not None:
+        values = data.at(np.full(len(entries), feature), entries.rows)
+        if not ((values <= split.threshold).any() and (values > split.threshold).any()):
             return None
-        scores = score(batch)
-        merits = merit(batch, scores)[:, 0]
-        if np.isinf(merits[feature]) or (split.tie and merits[feature] < merits.max() - rules.tolerance):
-            return None
-        is_category = data.is_category[feature]
-        if split.threshold is not None if is_category else split.groups:
-            return None
-        groups = {0: _group_of(data.schema.features[feature], split)} if split.groups else None
-        made = maker.make(batch, scores, np.array([feature]), reason, groups)
-        if split.threshold is not None:
-            values = data.at(np.full(len(entries), feature), entries.rows)
-            if not ((values <= split.threshold).any() and (values > split.threshold).any()):
-                return None
-            made.threshold[0] = split.threshold
-        return made if made.n_branches[0] > 1 else None
+        made.threshold[0] = split.threshold
+    return made if made.n_branches[0] > 1 else None
 
 
 def _group_of(feature: Feature, split: HandSplit) -> Ints:

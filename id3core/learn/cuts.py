@@ -116,7 +116,7 @@ class CutScorer:
         data, rules = self.batch.data, self.rules
         codes = data.gather(features, self.batch.entries.rows)
         blank = data.n_values[features, None]
-        has_blanks = data.has_blanks[features].any()
+        has_blanks = bool(data.has_blanks[features].any())
         if not (rules.binary and rules.blank_is_value[features[0]]):
             return self._best(features, self.cuts(features, codes, has_blanks))
         # Two branches only: blanks rank above every value, or else below, whichever is better.
@@ -139,7 +139,9 @@ class CutScorer:
         rank_bits = int(data.n_values[features].max()).bit_length()
         short = tail_bits + rank_bits + (batch.n_nodes - 1).bit_length() < 32
         keys = np.left_shift(codes, tail_bits, dtype=np.int32 if short else np.int64)
-        keys |= ((batch.entries.node << rank_bits + tail_bits) | tail).astype(keys.dtype, copy=False)
+        keys |= ((batch.entries.node << rank_bits + tail_bits) | tail).astype(
+            keys.dtype, copy=False
+        )
         keys.sort(axis=1)
         if terms is None:
             entry = keys & (1 << tail_bits) - 1
@@ -177,7 +179,8 @@ class CutScorer:
         sums = np.zeros((self.batch.data.n_classes, len(mass_by_class), self.batch.n_nodes))
         by_group = np.add.reduceat(mass_by_class, self.groups.starts, axis=1)
         sums[self.group_class, :, self.group_node] = by_group.T
-        return sums / self.scale
+        sums /= self.scale
+        return sums
 
     def _terms(self, mass_by_value: Ints, mass_by_class: Ints, real_by_value: Ints) -> _Terms:
         nodes, groups = self.nodes, self.groups
@@ -206,7 +209,8 @@ class CutScorer:
         if self.rules.c45:
             tenth = 0.1 * known / self.batch.data.n_classes
             least = np.where(tenth <= least + J48_TOLERANCE, least, np.minimum(tenth, 25))
-        return least - J48_TOLERANCE
+        least -= J48_TOLERANCE
+        return least
 
     def _gains(self, terms: _Terms, order: Ints) -> Ints:
         nodes = self.nodes
@@ -214,7 +218,7 @@ class CutScorer:
         for target, source in zip(by_value, terms.by_class, strict=True):
             target.reshape(-1)[order] = source
         if self.entropy:  # each node's changes add up to 0, so one running sum serves them all
-            gains = by_value[0].cumsum(axis=1)
+            gains: Ints = by_value[0].cumsum(axis=1)
             gains += terms.base
             return gains
         if self.rules.criterion == "gini":
@@ -249,9 +253,10 @@ class CutScorer:
                 side.take(best, mode="wrap") / self.scale
                 for side in (cuts.terms.left, cuts.terms.right)
             )
-        if rules.c45:
+        if rules.c45 or rules.steady:
             n_cuts = np.add.reduceat(cuts.scores > 0, nodes.starts, axis=1, dtype=np.intp)
             scores.penalty = np.log2(np.maximum(n_cuts, 1)) / batch.weight
+        if rules.c45:
             scores.gain -= scores.penalty
             scores.gain[scores.gain < J48_TOLERANCE] = -np.inf
         if cuts.blank_counts is not None:
@@ -277,8 +282,8 @@ class CutScorer:
         for column, node in np.argwhere(scores.take(best) < top - margin):  # rare: a slow climb
             run = scores[column, self.nodes.starts[node] : self.nodes.ends[node]]
             kept = 0
-            for place in np.flatnonzero(heads(np.maximum.accumulate(run))):
-                kept = place if run[place] > run[kept] + margin[node] else kept
+            for record in np.flatnonzero(heads(np.maximum.accumulate(run))).tolist():
+                kept = record if run[record] > run[kept] + margin[node] else kept
             best[column, node] = starts[column, node] + kept
         return best
 

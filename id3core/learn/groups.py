@@ -36,7 +36,7 @@ def best_groups(
     exact = EXACT if len(counts) > 2 or rules.min_leaf > 1 else 4
     # Slots are worked on together by width; rounding widths up keeps the rounds few.
     widths = np.where(n_values <= EXACT, n_values, 1 << np.frexp(n_values - 1)[1])
-    for width in np.flatnonzero(np.bincount(widths)[2:]) + 2:
+    for width in (np.flatnonzero(np.bincount(widths)[2:]) + 2).tolist():
         alike = np.flatnonzero(widths == width)
         n_candidates = 2 ** (width - 1) if width <= exact else width * _ORDERINGS
         step = max(1, _CELLS // (len(table) * n_candidates))

@@ -13,7 +13,7 @@ from id3core.learn.batch import Batch
 from id3core.learn.by_hand import HandSplits
 from id3core.learn.dataset import Dataset
 from id3core.learn.rules import J48_TOLERANCE, Rules
-from id3core.learn.scoring import choose, score
+from id3core.learn.scoring import choose, record_below, score
 from id3core.learn.splits import SplitMaker
 from id3core.nodes import Nodes, Reason, breadth_first
 from id3core.recipe import HandSplit
@@ -32,12 +32,15 @@ class _Frontier:
     depth: Ints
     counts: Floats
     entries: Entries
+    record: Floats | None = None
 
     def where(self, keep: Bools) -> _Frontier:
         entries = self.entries.where(keep.take(self.entries.node))
         entries = entries.moved((keep.cumsum() - 1).take(entries.node))
         index = np.flatnonzero(keep)
-        return _Frontier(self.ids[index], self.depth[index], self.counts.take(index, 0), entries)
+        counts = self.counts.take(index, axis=0)
+        record = None if self.record is None else self.record.take(index, axis=0)
+        return _Frontier(self.ids[index], self.depth[index], counts, entries, record)
 
     def joined(self, other: _Frontier) -> _Frontier:
         return _Frontier(
@@ -45,6 +48,9 @@ class _Frontier:
             np.append(self.depth, other.depth),
             np.concatenate([self.counts, other.counts]),
             Entries.join([self.entries, other.entries.moved(other.entries.node + len(self.ids))]),
+            None
+            if self.record is None or other.record is None
+            else np.concatenate([self.record, other.record]),
         )
 
 
@@ -106,7 +112,7 @@ class _Grower:
 
     def _split(self, frontier: _Frontier) -> None:
         data, ids, depth = self.data, frontier.ids, frontier.depth
-        batch = Batch(data, self.rules, frontier.entries, frontier.counts)
+        batch = Batch(data, self.rules, frontier.entries, frontier.counts, frontier.record)
         scores = score(batch)
         feature, reason = choose(batch, scores)
         if self.hand.waiting:  # it may have kept nodes open at which the algorithm stops
@@ -125,7 +131,10 @@ class _Grower:
         counts = entries.class_counts(data.labels, n_children, data.n_classes)
         children = self.n_nodes + np.arange(n_children)
         self.n_nodes += n_children
-        self._admit(_Frontier(children, np.repeat(depth + 1, nodes.n_branches), counts, entries))
+        parent = np.repeat(np.arange(len(ids)), nodes.n_branches)
+        if (record := record_below(batch, scores)) is not None:
+            record = record.take(parent, axis=0)
+        self._admit(_Frontier(children, depth[parent] + 1, counts, entries, record))
 
     def run(self) -> Nodes:
         while self.stack:

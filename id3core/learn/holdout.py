@@ -14,7 +14,20 @@ from id3core.values import as_codes, value_text
 Parts = tuple[Entries, Entries]  # to grow from, and held out
 
 _MOST_WRITTEN_OUT = 5_000_000
-_MARKS = ("validation", "valid", "val", "test", "true", "yes", "1", "验证", "验证集", "测试", "测试集", "是")
+_MARKS = (
+    "validation",
+    "valid",
+    "val",
+    "test",
+    "true",
+    "yes",
+    "1",
+    "验证",
+    "验证集",
+    "测试",
+    "测试集",
+    "是",
+)
 
 
 def _deal(data: Dataset, sample: Entries, hands: Floats, seed: int) -> list[Floats]:
@@ -30,15 +43,22 @@ def _deal(data: Dataset, sample: Entries, hands: Floats, seed: int) -> list[Floa
     lines = lines[np.argsort(data.labels[sample.rows[lines]], kind="stable")]
     turn = np.arange(len(lines))
     if len(hands) == 2:
-        hand: Ints = np.diff(np.rint(np.arange(len(lines) + 1) * hands[1] / hands.sum())).astype(int)
+        hand: Ints = np.diff(np.rint(np.arange(len(lines) + 1) * hands[1] / hands.sum())).astype(
+            int
+        )
     else:
         hand = turn % len(hands)
-    return [np.bincount(lines[hand == h], minlength=len(sample)).astype(float) for h in range(len(hands))]
+    return [
+        np.bincount(lines[hand == h], minlength=len(sample)).astype(float)
+        for h in range(len(hands))
+    ]
 
 
 def _parts(sample: Entries, held: Floats) -> Parts:
     def having(weight: Floats) -> Entries:
-        return Entries(sample.rows, sample.node, None if sample.weight is None else weight).where(weight > 0)
+        return Entries(sample.rows, sample.node, None if sample.weight is None else weight).where(
+            weight > 0
+        )
 
     return having(sample.weights - held), having(held)
 

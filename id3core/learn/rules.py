@@ -23,6 +23,7 @@ class Rules:
     criterion: Criterion
     binary: bool  # categories split into two groups
     c45: bool
+    steady: bool  # Auto's guards against splits that win by chance
     max_depth: float
     min_leaf: float
     min_gain: float
@@ -43,6 +44,7 @@ class Rules:
             criterion=recipe.criterion or "gain",
             binary=recipe.algorithm in ("cart", "auto"),
             c45=recipe.algorithm == "c45",
+            steady=recipe.algorithm == "auto" and recipe.criterion == "gain",
             max_depth=np.inf if recipe.max_depth is None else recipe.max_depth,
             min_leaf=recipe.min_leaf or 0,
             min_gain=recipe.min_gain,

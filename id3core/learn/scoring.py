@@ -17,6 +17,8 @@ from id3core.threads import parallel_map
 
 _BLOCK = 100_000  # cells scored in one go: enough to hide Python's overhead, and still in cache
 _J48_SLACK = 1e-3
+RECORD_ROWS = 30  # Auto counts a feature's record above a node as this many rows
+_RECORD_KEPT = 0.75  # of the record from one level to the next
 
 
 def score(batch: Batch) -> Scores:
@@ -58,9 +60,25 @@ def merit(batch: Batch, scores: Scores) -> Floats:
         allowed &= gain >= average_gain(batch, scores) - _J48_SLACK
     if rules.criterion == "gain_ratio":
         gain = quotient(np.where(gain > 1e-14, gain, 0), scores.split_info)
+    if rules.steady:
+        gain = gain - scores.penalty
+        if batch.record is not None:
+            gain = (gain * batch.weight + RECORD_ROWS * batch.record.T) / (
+                batch.weight + RECORD_ROWS
+            )
     if rules.c45:
         allowed &= gain > J48_TOLERANCE
     return np.where(allowed, gain, -np.inf)
+
+
+def record_below(batch: Batch, scores: Scores) -> Floats | None:
+    """The `record` of the children of each node. A few rows say little, so Auto leans on it."""
+    if not batch.rules.steady:
+        return None
+    here = np.where(np.isfinite(scores.gain), scores.gain - scores.penalty, 0).T
+    if batch.record is None:
+        return here
+    return _RECORD_KEPT * batch.record + (1 - _RECORD_KEPT) * here
 
 
 def choose(batch: Batch, scores: Scores) -> tuple[Ints, Ints]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from id3core.arrays import Floats, Ints, ranges, starts_of, tally
+from id3core.arrays import Bools, Floats, Ints, ranges, starts_of, tally
 from id3core.learn.batch import Batch, Scores
 from id3core.learn.branches import count_branches
 from id3core.learn.dataset import Dataset
@@ -55,12 +55,16 @@ class SplitMaker:
         result = np.full(len(feature), np.inf)
         cut = high_rank < self.data.n_values[feature]
         feature = feature[cut]
-        low, high = (self.data.levels[self.data.offset[feature] + r[cut]] for r in (low_rank, high_rank))
+        low, high = (
+            self.data.levels[self.data.offset[feature] + r[cut]] for r in (low_rank, high_rank)
+        )
         middle = midpoints(low, high)
         if self.rules.c45:
             for one in np.unique(feature):
                 values, these = self._training_values(int(one)), feature == one
-                middle[these] = values[values.searchsorted(middle[these] + J48_TOLERANCE, "right") - 1]
+                middle[these] = values[
+                    values.searchsorted(middle[these] + J48_TOLERANCE, "right") - 1
+                ]
         elif (dates := self._is_date[feature]).any():
             middle[dates] = date_midpoints(low[dates], high[dates])
         result[cut] = middle
@@ -81,7 +85,7 @@ class SplitMaker:
         reason: Ints,
         groups: Mapping[int, Ints] | None = None,
     ) -> Nodes:
-        """The batch's nodes, split on `feature`. `groups` gives, for some, a group for each code."""
+        """The batch's nodes, split on `feature`. `groups` gives some a group for each code."""
         nodes = Nodes.leaves(batch.real_counts, reason)
         nodes.feature[:] = feature
         is_category = self.data.is_category[feature] & (feature >= 0)
@@ -107,7 +111,7 @@ class SplitMaker:
         nodes.n_branches[own] = np.maximum(nodes.blank[own] + 1, 2)
 
     def _link(
-        self, batch: Batch, nodes: Nodes, is_category: Ints, groups: Mapping[int, Ints]
+        self, batch: Batch, nodes: Nodes, is_category: Bools, groups: Mapping[int, Ints]
     ) -> Nodes:
         data, rules, n = self.data, self.rules, len(nodes)
         feature, codes = self._codes(batch, nodes)

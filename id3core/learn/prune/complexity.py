@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +12,11 @@ from id3core.learn.criteria import total_impurity
 from id3core.learn.prune.record import Pruned
 from id3core.learn.rules import Rules
 from id3core.nodes import Nodes
+from id3core.recipe import Criterion
 
 _NOISE = 1 + 1e-9
+# Auto prunes by errors, which keeps trees small, and by a little Gini, which sees rare classes.
+_STEADY_RISK: dict[Criterion, float] = {"error": 1, "gini": 0.3}
 
 
 def leaves_added(nodes: Nodes) -> Floats:
@@ -20,9 +24,14 @@ def leaves_added(nodes: Nodes) -> Floats:
     return tally(nodes.parent[1:], (nodes.weight[1:] > 0) * 1.0, len(nodes)) - nodes.is_split
 
 
-def impurity_saved(nodes: Nodes, rules: Rules) -> tuple[Floats, float]:
+def impurity_saved(
+    nodes: Nodes, rules: Rules, blend: Mapping[Criterion, float]
+) -> tuple[Floats, float]:
     """What each split removes of the tree's impurity, and the root's impurity."""
-    risk = total_impurity(rules.weighted(nodes.counts).T, rules.criterion) / nodes.weight[0]
+    counts = np.ascontiguousarray(rules.weighted(nodes.counts).T)
+    risk = (
+        sum(part * total_impurity(counts, name) for name, part in blend.items()) / nodes.weight[0]
+    )
     saved = np.maximum(risk - tally(nodes.parent[1:], risk[1:], len(nodes)), 0) * nodes.is_split
     return saved, float(risk[0])
 
@@ -34,7 +43,7 @@ def weakest_links(tree: Pruned, rules: Rules) -> Floats:
     it that would outlast it, since they cannot stay without it.
     """
     nodes = tree.nodes
-    saved, _ = impurity_saved(nodes, rules)
+    saved, _ = impurity_saved(nodes, rules, _STEADY_RISK if rules.steady else {rules.criterion: 1})
     added = leaves_added(nodes)
     alpha = np.zeros(len(nodes))
     blocks: Ints = np.zeros(0, np.intp)  # the top split of each

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from id3core import progress
-from id3core.arrays import Floats, Ints, heads, quotient, ranges, starts_of, tally
+from id3core.arrays import Bools, Floats, Ints, heads, quotient, ranges, starts_of, tally
 from id3core.learn.dataset import Dataset
 from id3core.learn.prune.record import Decisions, Pruned, Verdict
 from id3core.learn.rules import J48_TOLERANCE, Rules
@@ -46,7 +46,9 @@ def collapse(tree: Pruned, rules: Rules) -> Pruned:
     result = tree.cut_from_the_top("collapse", below >= errors - 1e-3, below, errors)
     made = result.decisions[-1]
     cut = made.verdict == Verdict.CUT
-    made = Decisions("collapse", made.node[cut], made.verdict[cut], made.with_split[cut], made.without[cut])
+    made = Decisions(
+        "collapse", made.node[cut], made.verdict[cut], made.with_split[cut], made.without[cut]
+    )
     return replace(result, decisions=(*tree.decisions, made))
 
 
@@ -166,7 +168,7 @@ class _Pruner:
         if self.rules.c45 and (tried := free & (self.fan[heaviest] > 0)).any():
             as_branch[tried] = self._raised_errors(places[tried], heaviest[tried], below, above)
         cut = free & (as_leaf < np.minimum(as_tree, as_branch) + _SLACK)
-        lift = ~cut & (as_branch < as_tree + _SLACK)
+        lift: Bools = ~cut & (as_branch < as_tree + _SLACK)
         verdict = cut * Verdict.CUT + lift * Verdict.RAISED
         self.made.append((self.split[places], verdict, as_tree, np.where(lift, as_branch, as_leaf)))
         self.estimate[places] = np.where(cut, as_leaf, as_tree)
@@ -174,9 +176,11 @@ class _Pruner:
         raised, branch = places[lift], heaviest[lift]
         self.split[raised], self.fan[raised] = self.split[branch], self.fan[branch]
         self.parent[self._children(raised)] = np.repeat(raised, self.fan[raised])
-        return raised
+        return places[lift]
 
-    def _raised_errors(self, places: Ints, heaviest: Ints, below: Entries, above: Entries) -> Floats:
+    def _raised_errors(
+        self, places: Ints, heaviest: Ints, below: Entries, above: Entries
+    ) -> Floats:
         """The estimate of each heaviest branch, were it given all of its parent's rows."""
         target = np.full(len(self.fan), -1)
         if self.spreads:  # every share of a blank changes, so all the rows go down afresh

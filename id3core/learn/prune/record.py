@@ -63,4 +63,6 @@ class Pruned:
         nodes, kept = self.nodes.cut(cut)
         seen = kept[self.nodes.is_split[kept]]
         verdict = cut[seen].astype(np.int8)
-        return self.then(nodes, kept, Decisions(method, seen, verdict, with_split[seen], without[seen]))
+        return self.then(
+            nodes, kept, Decisions(method, seen, verdict, with_split[seen], without[seen])
+        )

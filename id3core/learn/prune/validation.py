@@ -84,5 +84,7 @@ def reduce_error(tree: Pruned, data: Dataset, rules: Rules, rows: Entries) -> Pr
     order = order[nodes.is_split[order]]
     gained = np.where(cut, -worth, 0)[order]
     before = full + gained.cumsum() - gained
-    made = Decisions("reduced_error", order, cut[order].astype(np.int8), before, before - worth[order])
+    made = Decisions(
+        "reduced_error", order, cut[order].astype(np.int8), before, before - worth[order]
+    )
     return tree.then(*nodes.cut(cut), made)

@@ -1,0 +1,3 @@
+from id3core.cli import main
+
+main(prog_name="id3core")

@@ -1,0 +1,295 @@
+"""The command line. Heavy imports wait until a command runs, so that --help is instant."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from id3core import limits, progress
+from id3core.export.formats import MAKERS, Export
+from id3core.messages import LANGUAGES, InputError, Language, Message
+
+if TYPE_CHECKING:
+    from id3core.work import Work
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_OUTPUT = click.Path(dir_okay=False, path_type=Path)
+Command = Callable[..., None]
+
+
+def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+_READING = ("sheet", "header", "separator", "decimal", "encoding")
+_reading_options = _options(
+    click.option("--sheet", help="The workbook's sheet."),
+    click.option("--header", type=click.IntRange(0), help="The header's line, or 0 for no header."),
+    click.option("--separator", help="The character between cells."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--encoding", help="The text encoding, such as utf-8 or gbk."),
+    click.option("--language", type=click.Choice(LANGUAGES), default="en", help="Of the output."),
+)
+_table_options = _options(
+    click.argument("file", type=_FILE),
+    click.option("-t", "--target", metavar="COLUMN", help="The class column. Default: guessed."),
+    click.option("--kind", multiple=True, metavar="COLUMN=KIND", help="Read a column as category, number, date or ignored."),
+    click.option("--count-column", metavar="COLUMN", help="It says how many rows a line stands for."),
+    click.option("--bands", type=int, help="Cut a numeric class into this many bands of equal counts."),
+    click.option("--missing", type=click.Choice(["spread", "own_branch"]), help="How blanks count."),
+)  # fmt: skip
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="id3core")
+def main() -> None:
+    """Grow, explain and export decision trees.
+
+    FILE is a table (CSV, TSV, xlsx, xls, ods, Parquet or ARFF), or a project saved from the page.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure") and not stream.isatty():
+            stream.reconfigure(encoding="utf-8")
+
+
+@contextmanager
+def _working(language: Language) -> Iterator[None]:
+    """Report bad input without a traceback, and show progress once work has taken a second."""
+    start, bars = time.monotonic(), []
+    with ExitStack() as stack:
+
+        def show(done: float) -> None:
+            if not bars and time.monotonic() > start + 1:
+                label = Message("page.working").text(language)
+                bars.append(
+                    stack.enter_context(click.progressbar(length=100, label=label, file=sys.stderr))
+                )
+            for bar in bars:
+                bar.update(max(int(100 * done) - bar.pos, 0))
+
+        try:
+            with progress.listening(show):
+                yield
+        except InputError as error:
+            raise click.ClickException(error.message.text(language)) from None
+
+
+def _tell(notices: tuple[Message, ...], language: Language) -> None:
+    from id3core.export.lettering import printable
+
+    for notice in notices:
+        click.echo(printable(notice.text(language)), err=True)
+
+
+def _reading(options: dict[str, Any]) -> dict[str, Any]:
+    """Take `read_table`'s options out of a command's."""
+    reading = {name: options.pop(name) for name in _READING}
+    if reading["header"] is not None:
+        reading["header"] = reading["header"] - 1 if reading["header"] else False
+    return reading
+
+
+def _pairs(texts: tuple[str, ...]) -> dict[str, Any]:
+    if wrong := [text for text in texts if "=" not in text]:
+        raise click.UsageError(f"{wrong[0]!r} needs the form NAME=VALUE.")
+    return dict(text.rsplit("=", 1) for text in texts)
+
+
+def _open(file: Path, language: Language, kind: tuple[str, ...], **options: Any) -> Work:
+    from id3core.fitting import read_options
+    from id3core.saved.files import read_file
+    from id3core.saved.projects import open_file
+
+    work = open_file(read_file(file), file.name, **_reading(options)).work
+    for name, wanted in _pairs(kind).items():
+        work = work.edited(work.table.with_kind(name, wanted))
+    _tell(work.table.notices, language)
+    given = {name: value for name, value in options.items() if value is not None}
+    recipe, _ = read_options(given.pop("target", None), given.pop("algorithm", "id3"), given)
+    asked = [name for name in options if options[name] is not None] + ["pruning"] * (
+        "validation" in given
+    )
+    return work.with_options(**{name: getattr(recipe, name) for name in asked})
+
+
+def _extension(output: Path, known: list[str]) -> str:
+    if (extension := output.suffix.lower().lstrip(".")) not in known:
+        raise click.UsageError(f"The output's extension must be one of: {', '.join(known)}.")
+    return extension
+
+
+@main.command()
+@click.argument("file", type=_FILE, required=False)
+@click.option(
+    "--port", type=click.IntRange(1, 65535), help="Default: the first free one from 8501."
+)
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+def app(file: Path | None, port: int | None, no_browser: bool) -> None:
+    """Open the explorer in a browser, on FILE or on a sample."""
+    from id3core.ui.launch import launch
+
+    if file:
+        os.environ["ID3_OPEN"] = str(file.resolve())
+    with _working("en"):
+        flags = [f"--server.maxUploadSize={limits.limit('megabytes')}"]
+    launch(flags + [f"--server.port={port}"] * bool(port) + ["--server.headless=true"] * no_browser)
+
+
+@main.command()
+@_table_options
+@_reading_options
+def gains(language: Language, **options: Any) -> None:
+    """Print each feature's information gain, gain ratio and Gini index."""
+    with _working(language):
+        from id3core.export.lettering import printable
+        from id3core.gains import root_table
+        from id3core.learn.criteria import impurity
+        from id3core.learn.dataset import encode
+        from id3core.values import number_text
+
+        work = _open(language=language, **options)
+        data = encode(work.table, work.effective_recipe)
+        table = root_table(data, work.effective_recipe).rename(index=printable)
+    import pandas as pd
+
+    _tell(data.notices, language)
+    counts = data.class_counts(data.sample())
+    root = Message(
+        "summary.root", column=printable(work.target), n=counts.sum(), entropy=impurity(counts)
+    )
+    table["threshold"] = [
+        ""
+        if pd.isna(cut)
+        else number_text(cut)
+        if isinstance(cut, float)
+        else str(cut).removesuffix(" 00:00:00")
+        for cut in table["threshold"]
+    ]
+    with pd.option_context("display.unicode.east_asian_width", True):
+        click.echo(
+            f"{root.text(language)}\n{table.to_string(float_format='{:.3f}'.format, index_names=False)}"
+        )
+
+
+@main.command()
+@_table_options
+@click.option("-o", "--output", type=_OUTPUT, help="Where to write. Default: print the tree.")
+@click.option(
+    "-a", "--algorithm", type=click.Choice(["id3", "c45", "cart", "auto"]), help="Default: id3."
+)
+@click.option(
+    "--criterion",
+    type=click.Choice(["gain", "gain_ratio", "gini", "error"]),
+    help="Default: the algorithm's.",
+)
+@click.option("--max-depth", type=int, help="The greatest depth.")
+@click.option("--min-leaf", type=float, help="The fewest rows in a branch.")
+@click.option("--min-gain", type=float, help="The least gain that is worth a split.")
+@click.option(
+    "--pruning",
+    type=click.Choice(["none", "pre", "pessimistic", "reduced_error", "cost_complexity"]),
+    help="Default: the algorithm's.",
+)
+@click.option(
+    "--validation",
+    metavar="ROWS",
+    help="For pruning: a share (0.3), row numbers (4,5,8) or COLUMN=VALUE.",
+)
+@click.option("--alpha", type=float, help="Of cost-complexity pruning. Default: cross-validated.")
+@click.option(
+    "--class-weight",
+    multiple=True,
+    metavar="CLASS=COST",
+    help="The cost of missing a class, or 'balanced'.",
+)
+@click.option(
+    "--empty-branches", is_flag=True, default=None, help="Keep branches that have no rows."
+)
+@click.option("--seed", type=int, help="For random folds and validation rows.")
+@click.option("--monochrome", is_flag=True, help="Draw in black and white.")
+@click.option(
+    "--dialect", default="sqlite", help="Of SQL: sqlite, postgresql, mysql, duckdb or spark."
+)
+@click.option("--table-name", default="my_table", help="The table that the SQL reads.")
+@click.option(
+    "--questions", is_flag=True, help="Write the question sheet in place of the solution."
+)
+@_reading_options
+def fit(output: Path | None, language: Language, **options: Any) -> None:
+    """Grow a tree, and print or export it. The output's extension picks the export.
+
+    \b
+      .svg .png .pdf .dot  a picture            .py .sql    code that predicts
+      .json                the saved tree       .csv .xlsx  its rules
+      .html                a report             .md .tex    the worked solution
+    """
+    extension = _extension(output, list(MAKERS)) if output else "txt"
+    choices = {
+        name: options.pop(name) for name in ("monochrome", "dialect", "table_name", "questions")
+    }
+    costs = options["class_weight"]
+    options["class_weight"] = "balanced" if costs == ("balanced",) else _pairs(costs) or None
+    options["validation"] = _holdout(options["validation"])
+    with _working(language):
+        from id3core.evaluation.summary import headline
+        from id3core.saved.files import write_file
+
+        work = _open(language=language, **options)
+        with progress.part(0, 0.1 if extension == "html" else 0.95):
+            model = work.model()
+        made = Export(work, model, language, **choices).make(extension)
+        if output:
+            write_file(output, made)
+    _tell((*model.tree.notices, headline(model)), language)
+    if not output:
+        click.echo(made.decode(), nl=False)
+
+
+def _holdout(text: str | None) -> Any:
+    if text is None or "=" in text:
+        return text and tuple(text.rsplit("=", 1))
+    try:
+        return float(text) if "." in text else [int(row) for row in text.split(",")]
+    except ValueError:
+        return text
+
+
+@main.command()
+@click.argument("tree", type=_FILE)
+@click.argument("file", type=_FILE)
+@click.option("-o", "--output", type=_OUTPUT, help="A .csv or .xlsx file. Default: print CSV.")
+@_reading_options
+def predict(
+    tree: Path, file: Path, output: Path | None, language: Language, **options: Any
+) -> None:
+    """Classify the rows of FILE with a TREE that `fit -o tree.json` saved."""
+    extension = _extension(output, ["csv", "xlsx"]) if output else "csv"
+    with _working(language):
+        from id3core.batch_scoring import Scored
+        from id3core.saved.files import write_file
+        from id3core.saved.trees import load
+        from id3core.tables import read_table, to_csv, to_xlsx
+
+        loaded = load(tree)
+        scored = Scored.of(loaded, read_table(file, like=loaded, **_reading(options)))
+        progress.report(0.5)
+        made = (to_xlsx if extension == "xlsx" else to_csv)(scored.frame(language))
+        if output:
+            write_file(output, made)
+    _tell(scored.table.notices, language)
+    if confusion := scored.confusion:
+        _tell((Message("summary.scored", right=confusion.accuracy, n=confusion.n_rows),), language)
+    if not output:
+        click.echo(made.removeprefix(b"\xef\xbb\xbf"), nl=False)

@@ -1,0 +1,118 @@
+"""Wider questions about a tree: its best size, its rivals, and which columns matter."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass, replace
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+
+from id3core import progress
+from id3core.arrays import Floats, quotient, tally
+from id3core.evaluation.unseen import Trial
+from id3core.learn.holdout import Parts
+from id3core.learn.prune.complexity import (
+    between,
+    impurity_saved,
+    prune_at,
+    sequence,
+    weakest_links,
+)
+from id3core.learn.train import Trained, train
+from id3core.model import Model
+from id3core.predict import land
+from id3core.recipe import Algorithm, Recipe
+from id3core.routing import Entries, Router
+
+_SIZES = 24
+
+
+def importance(model: Model) -> pd.Series[float]:
+    """Each feature's share of the impurity that the tree removes, the largest first."""
+    saved = _saved_by_feature(model)
+    names = [feature.name for feature in model.data.schema.features]
+    shares = pd.Series(quotient(saved, saved.sum()), index=names)
+    return shares.sort_values(ascending=False, kind="stable")
+
+
+def _saved_by_feature(model: Model) -> Floats:
+    nodes, rules = model.tree.nodes, model.trained.rules
+    saved, root = impurity_saved(nodes, rules, {rules.criterion: 1})
+    by_feature = tally(nodes.feature + 1, saved, len(model.data.n_values) + 1)[1:]
+    return quotient(by_feature, root)
+
+
+def giveaway(model: Model) -> str | None:
+    """A column that alone settles nearly every row's class, with leaves too large for chance."""
+    saved = _saved_by_feature(model)
+    nodes = model.tree.nodes
+    splits = nodes.feature == saved.argmax()
+    n_parts = 1 + (nodes.n_branches[splits] - 1).sum()
+    if saved.max() < 0.97 or nodes.weight[0] < 5 * n_parts:
+        return None
+    return model.data.schema.features[saved.argmax()].name
+
+
+def size_curve(model: Model, trial: Trial) -> pd.DataFrame:
+    """Training and unseen accuracy as cost-complexity pruning shrinks the tree. A row for each α."""
+    recipe = replace(model.recipe, pruning="none", alpha=None)
+    with progress.part(0, 0.1):
+        whole = train(model.data, recipe)
+    steps, leaves = sequence(whole.unpruned.nodes, weakest_links(whole.unpruned, whole.rules))
+    wanted = np.geomspace(leaves[0], leaves[-1], _SIZES)
+    picked = np.unique(np.abs(np.log(leaves[:, None] / wanted)).argmin(axis=0))
+    picked = np.arange(len(steps)) if len(steps) <= _SIZES else picked
+    alphas = between(steps)[picked]
+
+    def right(trained: Trained, rows: Entries) -> Floats:
+        links = weakest_links(trained.unpruned, trained.rules)
+        totals = []
+        for alpha in alphas:
+            nodes = prune_at(trained.unpruned, links, alpha).nodes
+            landing = land(Router(nodes), trained.data, rows.rows)
+            answer = landing.answers(nodes, trained.rules.class_weight)
+            totals.append(rows.weights @ (answer == trained.data.labels[rows.rows]))
+        return np.array(totals)
+
+    def unseen(parts: Parts) -> Floats:
+        return right(train(trial.data, recipe, parts[0]), parts[1])
+
+    with progress.part(0.1, 1):
+        tested = np.sum(progress.each(unseen, trial.parts), axis=0)
+    curve = {
+        "alpha": alphas,
+        "leaves": leaves[picked],
+        "training": right(whole, whole.sample) / whole.rules.n_rows,
+        "unseen": tested / sum(held.weights.sum() for _, held in trial.parts),
+    }
+    return pd.DataFrame(curve)
+
+
+@dataclass(frozen=True)
+class Rival:
+    model: Model
+    accuracy: float
+    seconds: float
+
+
+def as_preset(recipe: Recipe, algorithm: Algorithm) -> Recipe:
+    """An algorithm with its own defaults, on the same question: class, counts and costs."""
+    kept = ("target", "seed", "class_weight", "count_column", "bands", "empty_branches")
+    return Recipe(algorithm=algorithm, **{name: getattr(recipe, name) for name in kept})
+
+
+def compare(model: Model, trial: Trial) -> dict[Algorithm, Rival]:
+    """Each algorithm on the same folds."""
+
+    def rival(algorithm: Algorithm) -> Rival:
+        recipe, start = as_preset(model.recipe, algorithm), time.perf_counter()
+        with progress.part(0, 0.1):
+            other = Model.of(model.data, recipe)
+        seconds = time.perf_counter() - start
+        with progress.part(0.1, 1):
+            return Rival(other, trial.run(recipe).accuracy, seconds)
+
+    algorithms = get_args(Algorithm)
+    return dict(zip(algorithms, progress.each(rival, algorithms), strict=True))

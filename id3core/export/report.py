@@ -1,0 +1,69 @@
+"""One HTML file with the tree, its gains, rules, evaluation and options. It needs no network."""
+
+from __future__ import annotations
+
+from dataclasses import fields
+
+import numpy as np
+
+from id3core import progress
+from id3core.evaluation.summary import caveats, headline, percent
+from id3core.evaluation.unseen import Evaluation
+from id3core.export.drawing import Drawing, draws_empty
+from id3core.export.grids import class_grid, confusion_grid, grid, rule_grid
+from id3core.export.panel import node_panel
+from id3core.export.reproduce import option_source
+from id3core.export.scene import scene
+from id3core.export.templates import asset, render_template
+from id3core.gains import gains_if_mixed
+from id3core.messages import Language, Message
+from id3core.model import Model, describe
+from id3core.rules import rule_figures
+
+_MOST_NODES, _MOST_RULES = 300, 500
+
+
+def report(model: Model, evaluation: Evaluation | None, language: Language = "en") -> str:
+    tree, nodes = model.tree, model.tree.nodes
+    # A parent never has fewer rows than its child and comes first, so the heaviest form a tree.
+    heaviest = np.argsort(-nodes.weight.round(9), kind="stable")[:_MOST_NODES]
+    shown = sorted(heaviest[draws_empty(tree) | (nodes.weight[heaviest] > 0)].tolist())
+    drawing = Drawing(tree, frozenset(shown), language, legend=False)
+
+    def panel(node: int) -> str:
+        return node_panel(model, tree, node, gains_if_mixed(model, tree, node), language)
+
+    rules = rule_figures(tree).sort_values("rows", ascending=False, kind="stable")
+    options: list[list[str | Message]] = [
+        [field.name, option_source(value)]
+        for field in fields(model.recipe)
+        if (value := getattr(model.recipe, field.name)) is not None and field.name != "splits"
+    ]
+    options += [["splits", describe(split)] for split in model.recipe.splits]
+    header = [Message("report.option"), Message("report.value")]
+    sentences, tables = [], []
+    if evaluation:
+        low, high = map(percent, evaluation.confusion.interval)
+        figures = {"right": percent(evaluation.accuracy), "baseline": percent(evaluation.baseline)}
+        sentences = [
+            Message("summary.unseen", low=low, high=high, **figures),
+            *caveats(model, evaluation),
+        ]
+        tables = [make(evaluation.confusion, language) for make in (confusion_grid, class_grid)]
+    return render_template(
+        "report.html.jinja",
+        language=language,
+        target=tree.schema.target.name,
+        headline=headline(model),
+        notices=tree.notices,
+        scene=scene(drawing),
+        folded=drawing.folded,
+        panels=dict(zip(shown, progress.each(panel, shown), strict=True)),
+        rules=rule_grid(tree, rules.head(_MOST_RULES), language),
+        more_rules=max(len(rules) - _MOST_RULES, 0),
+        evaluation=sentences,
+        tables=tables,
+        options=grid(Message("report.options"), header, options, language, texts=2),
+        css=asset("parts.css"),
+        viewer=asset("viewer.js"),
+    )

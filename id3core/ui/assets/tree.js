@@ -1,0 +1,8 @@
+// Mounts the tree viewer on the page. The server puts viewer.js in front of this file.
+export default function ({ data, parentElement, setTriggerValue }) {
+  const views = (globalThis.id3Views ??= {});
+  const viewer = (parentElement.id3Viewer ??= new TreeViewer(parentElement));
+  viewer.root.style.setProperty("--height", data.height);
+  const onPick = (id) => setTriggerValue("pick", { id, tree: data.tree });
+  viewer.show(data.scene, data.marks, onPick, (views[data.name] ??= {}));
+}

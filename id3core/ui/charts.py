@@ -1,0 +1,57 @@
+"""Vega-Lite, in small pieces. Fields have our names; users' text is only ever a value or a title."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from id3core.export.palette import colour
+from id3core.schema import Feature
+from id3core.tree import Tree
+from id3core.values import value_text
+
+Spec = dict[str, Any]
+
+
+def axis(field: str, title: str | None, **settings: Any) -> Spec:
+    return {"field": field, "type": "quantitative", "title": title, **settings}
+
+
+def feature_axis(field: str, feature: Feature, **settings: Any) -> Spec:
+    if feature.kind == "date":
+        return axis(field, feature.name, type="temporal", scale={"type": "utc"})
+    return axis(field, feature.name, scale={"zero": False, **settings})
+
+
+def in_chart_units(frame: pd.DataFrame, **features: Feature) -> pd.DataFrame:
+    """Dates from the engine's microseconds to Vega's milliseconds, in `x` and `x2` and so on."""
+    dates = [c for c in frame if (f := features.get(str(c).rstrip("2"))) and f.kind == "date"]
+    return frame.assign(**{str(column): frame[column] / 1000 for column in dates})
+
+
+def by_name(names: list[str], title: str | None = None) -> Spec:
+    """Colours for the field `name`."""
+    scale = {"domain": names, "range": [colour(k) for k in range(len(names))]}
+    return {
+        "field": "name",
+        "type": "nominal",
+        "title": title,
+        "scale": scale,
+        "legend": {"orient": "top", "columns": 4},
+    }
+
+
+def with_classes(frame: pd.DataFrame, tree: Tree) -> tuple[pd.DataFrame, Spec]:
+    """The frame with each `label` named, and the colours that the tree has for them."""
+    names = list(map(value_text, tree.classes))
+    return frame.assign(name=[names[label] for label in frame["label"]]), by_name(names)
+
+
+def layer(frame: pd.DataFrame, mark: str | Spec, **encoding: Spec) -> Spec:
+    return {"data": {"values": frame.to_dict("records")}, "mark": mark, "encoding": encoding}
+
+
+def draw(about: str, height: int, *layers: Spec) -> None:
+    st.vega_lite_chart({"layer": list(layers), "description": about}, height=height)

@@ -1,0 +1,116 @@
+"""The two lines above the tabs: the tree in figures, and the one thing most worth knowing."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from id3core import samples
+from id3core.evaluation.studies import as_preset
+from id3core.evaluation.summary import headline, overfits, percent
+from id3core.evaluation.unseen import ENOUGH_ROWS, Evaluation
+from id3core.learn.signals import telling_blanks
+from id3core.messages import Message
+from id3core.model import Model
+from id3core.ui import import_report
+from id3core.ui.session import Session
+from id3core.ui.widgets import button, markdown, waited_for, when_ready
+
+
+def evaluation_of(session: Session, model: Model, patience: float) -> Evaluation | None:
+    work = session.work
+    key = model, work.test, work.test_file
+    return when_ready("unseen", key, lambda: work.trial().run(work.effective_recipe), patience)
+
+
+def show(session: Session, model: Model | None) -> DeltaGenerator:
+    """Returns the place of the figures, for `show_status` to fill in."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        figures = st.container(width="stretch")
+        with st.container(horizontal=True, width="content", gap="xsmall"):
+            import_report.show_button(session)
+            button("page.undo", session.undo, icon=":material/undo:", disabled=not session.past)
+            button("page.redo", session.redo, icon=":material/redo:", disabled=not session.future)
+    if not model:
+        figures.markdown(markdown("page.rows_only", n=session.work.table.n_rows))
+    return figures
+
+
+def show_status(session: Session, model: Model, figures: DeltaGenerator) -> None:
+    words, line = headline(model), figures.empty()
+    evaluation = None
+    try:
+        if model.trained.rules.n_rows >= ENOUGH_ROWS:
+            line.markdown(markdown(words))
+            evaluation = evaluation_of(session, model, 0.05)
+            if not evaluation:
+                return
+            words = Message("page.with_unseen", headline=words, right=percent(evaluation.accuracy))
+    finally:
+        line.markdown(markdown(words))
+        _notices(session, model)
+    if evaluation and overfits(model, evaluation):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(
+                markdown(
+                    "page.overfits",
+                    seen=percent(model.accuracy),
+                    unseen=percent(evaluation.accuracy),
+                )
+            )
+            auto = replace(session.work, recipe=as_preset(session.work.recipe, "auto"))
+            button("page.use_auto", session.commit, auto, type="primary")
+    elif model.recipe.algorithm != "auto" and not model.recipe.splits:
+        _lesson(session)
+
+
+def _lesson(session: Session) -> None:
+    name = session.work.name
+    if name in samples.names():
+        lesson, source = Message(f"sample_lesson.{name}"), samples.source(name)
+        st.caption(
+            markdown("page.lesson", lesson=lesson, source=source) if source else markdown(lesson)
+        )
+    else:
+        st.caption(markdown("page.hint", name=name or "–"))
+
+
+def _notices(session: Session, model: Model) -> None:
+    for notice in model.tree.notices:
+        if notice.key != "fit.unplaced":
+            st.caption(markdown(notice))
+    if model.trained.unplaced:
+        kept = tuple(split for split in model.recipe.splits if split not in model.trained.unplaced)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            stale = [notice for notice in model.tree.notices if notice.key == "fit.unplaced"]
+            st.warning(markdown("fit.sentences", sentences=stale[:2]))
+            button("hand.forget", lambda: session.set_options(splits=kept))
+    if len(model.recipe.splits) > len(model.trained.unplaced):
+        _against_the_algorithm(model)
+    if model.recipe.algorithm != "auto" and model.recipe.missing is None:
+        _telling_blanks(session, model)
+
+
+def _against_the_algorithm(model: Model) -> None:
+    def own_tree() -> tuple[int, float]:
+        own = Model.of(model.data, replace(model.recipe, splits=()), model.second)
+        return own.tree.n_leaves, own.accuracy
+
+    leaves, right = waited_for("own", model, own_tree)
+    yours = {"yours": model.tree.n_leaves, "your_right": percent(model.accuracy)}
+    st.caption(markdown("hand.against", leaves=leaves, right=percent(right), **yours))
+
+
+def _telling_blanks(session: Session, model: Model) -> None:
+    found = session.jobs.memo(
+        "telling", model, lambda: telling_blanks(model.data, model.trained.sample)
+    )
+    if columns := [model.data.schema.features[index].name for index in np.flatnonzero(found)]:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(markdown("page.telling_blanks", columns=columns[:5]))
+            button(
+                "page.use_blanks", lambda: session.set_options(missing="own_branch"), size="small"
+            )

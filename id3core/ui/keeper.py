@@ -1,0 +1,64 @@
+"""Work that outlives the server's session: kept in the browser's tab, or carried by a link."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import streamlit as st
+
+from id3core.messages import LANGUAGES
+from id3core.saved import projects
+from id3core.saved.projects import LINK_LENGTH, STORAGE_LENGTH, Project, pack, unpack
+from id3core.ui.components import mount
+from id3core.ui.session import Session
+from id3core.ui.widgets import download, markdown
+
+
+def link_to(project: Project) -> str | None:
+    """The work is in the link's fragment, which a browser never sends to a server's logs."""
+    packed = pack(project, LINK_LENGTH)
+    return packed and f"{st.context.url or ''}#tree={packed}"
+
+
+def save_button(session: Session, **settings: Any) -> None:
+    project = Project(session.work, session.selected)
+    download("share.project", lambda: projects.to_json(project), projects.FILE_NAME, **settings)
+
+
+def _packed(session: Session) -> str | None:
+    project = Project(session.work, exercise=session.view.get("mode") == "quiz")
+    return session.jobs.memo("packed", project, lambda: pack(project, STORAGE_LENGTH))
+
+
+def warn_if_unkept(session: Session) -> None:
+    if _packed(session) is None:
+        st.caption(markdown("share.unkept"))
+        save_button(session, key="download:unkept")
+
+
+def keep(session: Session) -> None:
+    def restore(sent: dict[str, Any]) -> None:
+        session.restored = True
+        if sent.get("language") in LANGUAGES:
+            session.language = sent["language"]
+        try:
+            if sent.get("work"):
+                untouched = not session.past
+                session.open(unpack(str(sent["work"]), STORAGE_LENGTH))
+                session.past = [] if untouched else session.past
+        finally:
+            if sent.get("link") is not None:
+                session.open(unpack(str(sent["link"]), LINK_LENGTH))
+
+    data = {
+        "session": session.token,
+        "restored": session.restored,
+        "touched": bool(
+            session.past or session.future or session.restored or "language" in session.view
+        ),
+        "edited": session.work.is_edited,
+        "language": session.language,
+        "work": _packed(session),
+    }
+    with st.container(key="keeper"):
+        mount("keeper", "keeper-component", data, "restore", restore)

@@ -1,0 +1,110 @@
+"""The page from top to bottom. The tree is drawn before anything slow is begun."""
+
+from __future__ import annotations
+
+import os
+from importlib import import_module
+from pathlib import Path
+
+import streamlit as st
+
+from id3core.jobs import urgent
+from id3core.messages import InputError
+from id3core.model import Model
+from id3core.recipe import Bands, Recipe
+from id3core.saved.files import read_file
+from id3core.ui import components, headline, import_report, keeper, sidebar
+from id3core.ui.session import Session, current
+from id3core.ui.widgets import button, guard, markdown, say, waited_for
+from id3core.work import Work
+
+TABS = ("explore", "data", "classify", "evaluate", "rules", "export")
+_STILL_EMPTY = ("data.no_rows", "data.no_class")
+
+
+def show() -> None:
+    st.set_page_config("ID3 Explorer", layout="wide")
+    with urgent(), guard():
+        first_run, session = "id3" not in st.session_state, current()
+        if first_run and (file := os.environ.get("ID3_OPEN")):
+            session.attempt(lambda: session.open_bytes(read_file(file), Path(file).name))
+            session.past = []
+        try:
+            session.take_edits()
+        except InputError as error:
+            session.error = error.message
+        components.styles()
+        with st.sidebar:
+            sidebar.show(session)
+        _main(session)
+
+
+def _main(session: Session) -> None:
+    top, status, notes = st.container(key="headline"), st.container(key="status"), st.container()
+    model, problem = None, None
+    with notes:
+        if session.error:
+            st.error(markdown(session.error))
+        import_report.show_urgent(session)
+        try:
+            model = _model(session)
+        except InputError as error:
+            problem = error
+    with top:
+        unseen = headline.show(session, model)
+    if problem:
+        with status:
+            _explain(session, problem)
+    _tabs(session, model)
+    if model:
+        with status, guard():
+            headline.show_status(session, model, unseen)
+    with st.sidebar.container():
+        keeper.warn_if_unkept(session)
+    keeper.keep(session)
+
+
+def _model(session: Session) -> Model:
+    work = session.work
+    key = work.table, work.effective_recipe, work.validation_file
+    if session.jobs.memo("work", None, lambda: key) != key:
+        session.jobs.drop(keep=("sizes", "rivals"))
+        session.jobs.memo("work", None, lambda: key)
+    return waited_for("model", key, work.model)
+
+
+def _explain(session: Session, problem: InputError) -> None:
+    key, work = problem.message.key, session.work
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if key in _STILL_EMPTY and not work.table.reading.format:
+            st.info(markdown("page.type_rows", column=work.target))
+            return
+        st.error(markdown(problem.message))
+        if key == "data.measurement":
+            button("page.make_bands", lambda: session.set_options(bands=Bands()), type="primary")
+        elif work.recipe != Recipe(work.recipe.target):
+            button(
+                "page.reset",
+                session.commit,
+                Work(work.table, Recipe(work.recipe.target), work.name),
+            )
+
+
+def _tabs(session: Session, model: Model | None) -> None:
+    labels = [say(f"tab.{name}") for name in TABS]
+    key = f"tabs:{session.language}"
+    chosen = session.view.get("tab", TABS[0])
+    if st.session_state.get(key) != labels[TABS.index(chosen)]:
+        st.session_state[key] = labels[TABS.index(chosen)]
+
+    def change() -> None:
+        session.attempt(lambda: session.view.update(tab=TABS[labels.index(st.session_state[key])]))
+
+    with st.tabs(labels, key=key, on_change=change)[TABS.index(chosen)], guard():
+        if chosen != "data":
+            session.editing = None
+        if model or chosen in ("data", "export"):
+            # A view is imported when it is first opened, so that the first tree is not kept waiting.
+            import_module(f"id3core.ui.views.{chosen}").show(session, model)
+        else:
+            st.caption(markdown("page.no_tree"))

@@ -1,0 +1,117 @@
+"""One visitor's state. Widgets show it and change it, but never hold it."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+
+from id3core import limits
+from id3core.jobs import Jobs
+from id3core.messages import InputError, Language, Message
+from id3core.recipe import Path
+from id3core.saved.projects import Project, open_file
+from id3core.ui.editing import Editing
+from id3core.work import Work
+
+_LASTING = ("tab", "decimals", "every_figure")  # views that another table does not reset
+
+
+@dataclass(frozen=True)
+class Source:
+    """The last file that was brought, kept so that it can be read in another way."""
+
+    data: bytes
+    name: str
+    failed: bool
+
+
+@dataclass
+class Session:
+    work: Work
+    language: Language
+    past: list[Work] = field(default_factory=list)
+    future: list[Work] = field(default_factory=list)
+    selected: Path = ()
+    view: dict[str, Any] = field(default_factory=dict)  # what is open, typed or chosen
+    error: Message | None = None
+    source: Source | None = None
+    editing: Editing | None = None
+    loads: int = 0
+    restored: bool = False  # whether the browser has said what it kept
+    jobs: Jobs = field(default_factory=Jobs)
+    token: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    def commit(self, work: Work) -> None:
+        """Make a change that can be undone. The larger the table, the fewer steps are kept."""
+        if work != self.work:
+            cells = self.work.table.n_rows * len(self.work.table.names) + 1
+            steps = min(max(2 * limits.limit("cells") // cells, 10), 200)
+            self.past, self.future, self.work = [*self.past, self.work][-steps:], [], work
+
+    def set_options(self, **options: Any) -> None:
+        self.commit(self.work.with_options(**options))
+
+    def undo(self) -> None:
+        if self.past:
+            self.future.append(self.work)
+            self.work = self.past.pop()
+
+    def redo(self) -> None:
+        if self.future:
+            self.past.append(self.work)
+            self.work = self.future.pop()
+
+    def open(self, project: Project) -> None:
+        self.commit(project.work)
+        self.selected, self.source, self.loads = project.selected, None, self.loads + 1
+        self.view = {name: value for name, value in self.view.items() if name in _LASTING}
+        if project.exercise:
+            self.view |= {"mode": "quiz", "tab": "explore"}
+
+    def open_table(self, work: Work) -> None:
+        """Another table, for the same algorithm."""
+        self.open(Project(work.with_options(algorithm=self.work.recipe.algorithm)))
+
+    def open_bytes(self, data: bytes, name: str, **reading: Any) -> None:
+        """A table or a project. If it cannot be used, the table that was there stays."""
+        self.source = Source(data, name, failed=True)
+        project = open_file(data, name, **reading)
+        if project.work.table.reading.format is None:
+            self.open(project)
+            return
+        table = project.work.table
+        if table.frame[table.target].isna().all():
+            raise InputError("data.no_class", column=table.target)
+        self.open_table(project.work)
+        self.source = Source(data, name, failed=False)
+
+    def take_edits(self) -> None:
+        """Bring in what has been typed into the grid. Doing so twice changes nothing."""
+        editing = self.editing
+        if editing and editing.shows is self.work:
+            changes = st.session_state.get(editing.key)
+            if changes is not None and editing.is_new(changes):
+                self.commit(editing.applied(changes))
+                self.editing = replace(editing, shows=self.work, taken=repr(changes))
+
+    def attempt(self, action: Callable[..., object], *arguments: Any) -> None:
+        """Do what the user asked for; bad input becomes a message and changes nothing."""
+        self.error = None
+        try:
+            self.take_edits()
+            action(*arguments)
+        except InputError as error:
+            self.error = error.message
+
+
+def current() -> Session:
+    if "id3" not in st.session_state:
+        chinese = (st.context.locale or "").lower().startswith("zh")
+        first = Work.of_sample("watermelon_2.0" if chinese else "play_tennis")
+        st.session_state["id3"] = Session(first, "zh" if chinese else "en")
+    session: Session = st.session_state["id3"]
+    return session

@@ -1,0 +1,111 @@
+"""The sidebar: where the table comes from, the class column and the algorithm."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import streamlit as st
+
+from id3core import samples
+from id3core.messages import LANGUAGES, Language
+from id3core.tables import Table
+from id3core.ui import options
+from id3core.ui.session import Session
+from id3core.ui.widgets import button, control, lazily, markdown, named, say, upload
+from id3core.work import Work
+
+_LANGUAGE_NAMES = {"en": "English", "zh": "中文"}
+
+
+def show(session: Session) -> None:
+    st.title("ID3 Explorer", anchor=False)
+    _sources(session)
+    _columns(session)
+    options.show(session)
+
+    def set_language(language: Language) -> None:
+        session.language = session.view["language"] = language
+
+    control(
+        st.segmented_control,
+        "side.language",
+        session.language,
+        set_language,
+        options=LANGUAGES,
+        format_func=_LANGUAGE_NAMES.get,
+        required=True,
+        label_visibility="collapsed",
+    )
+
+
+def _sources(session: Session) -> None:
+    work = session.work
+    control(
+        st.selectbox,
+        "side.sample",
+        work.name if work.is_sample else None,
+        lambda name: name and session.open_table(Work.of_sample(name)),
+        options=samples.names(),
+        format_func=named("sample_title"),
+        placeholder=say("side.no_sample"),
+    )
+    upload("side.upload", session.open_bytes, f"upload-{session.loads}")
+    with st.container(horizontal=True, gap="xsmall"):
+        lazily(st.popover, "side.paste", lambda: _paste(session), width="stretch")
+        button("side.empty", _start_empty, session, width="stretch")
+
+
+def _paste(session: Session) -> None:
+    with st.form(f"paste-{session.loads}", border=False, width=420):
+        key = f"pasted-{session.loads}"
+        st.text_area(markdown("side.pasted"), key=key, height=200)
+
+        def take() -> None:
+            # With its mark, the text cannot be taken for any other encoding.
+            session.open_bytes(
+                st.session_state[key].encode("utf-8-sig", "replace"), say("side.pasted_name")
+            )
+            st.session_state[f"open:side.paste:{session.language}"] = False
+
+        st.form_submit_button(
+            markdown("side.use_pasted"), type="primary", on_click=session.attempt, args=(take,)
+        )
+
+
+def _start_empty(session: Session) -> None:
+    names = [*(say("side.new_feature", n=n) for n in (1, 2, 3)), say("side.new_class")]
+    table = Table.from_cells({name: [] for name in names}, target=names[-1])
+    session.open_table(Work(table, name=say("side.new_name")))
+    session.view["tab"] = "data"
+
+
+def _columns(session: Session) -> None:
+    work = session.work
+    control(
+        st.selectbox,
+        "side.target",
+        work.target,
+        lambda name: session.commit(session.work.with_target(name)),
+        options=work.table.names,
+    )
+    others = [name for name in work.table.names if name != work.target]
+
+    def leave_out(names: list[str]) -> None:
+        table, kinds = session.work.table, session.work.table.kinds
+        for name in others:
+            if (name in names) != (kinds[name] == "ignored"):
+                table = table.with_kind(
+                    name, "ignored" if name in names else table.kind_when_used(name)
+                )
+        session.commit(replace(session.work, table=table))
+
+    kinds = work.table.kinds
+    left_out = [name for name in others if kinds[name] == "ignored"]
+    control(
+        st.multiselect,
+        "side.leave_out",
+        left_out,
+        leave_out,
+        options=others,
+        placeholder=say("side.none"),
+    )

@@ -1,0 +1,210 @@
+"""Streamlit's widgets in the visitor's language, showing the session's state.
+
+A label is a key of the catalogue or a Message. `<key>_help`, where there is one, is its help.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from id3core import limits
+from id3core.export.lettering import printable
+from id3core.jobs import Job
+from id3core.messages import InputError, Message, catalogue
+from id3core.ui.session import current
+
+Value = TypeVar("Value")
+Label = str | Message
+_UNSET = object()
+
+
+def literal(text: str) -> str:
+    """Users' text inside Markdown. Only a code span is left alone, and even that not by icons."""
+    text = printable(text).replace(":material", ":\u200bmaterial")
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}"
+
+
+def _message(label: Label, values: dict[str, Any]) -> Message:
+    return label if isinstance(label, Message) else Message(label, **values)
+
+
+def say(label: Label, /, **values: Any) -> str:
+    """Words for a place that shows text as it is."""
+    return _message(label, values).text(current().language)
+
+
+def markdown(label: Label, /, **values: Any) -> str:
+    """Words for a place that reads Markdown, which most labels do."""
+    return _message(label, values).text(current().language, literal)
+
+
+def named(section: str) -> Callable[[Any], str]:
+    """Shows an option by its entry in a section of the catalogue."""
+    language = current().language
+    return lambda option: Message(f"{section}.{option}").text(language)
+
+
+def _help(label: Label) -> str | None:
+    key = f"{label}_help" if isinstance(label, str) else ""
+    return markdown(key) if key in catalogue() else None
+
+
+def button(label: Label, action: Callable[..., object], *arguments: Any, **settings: Any) -> None:
+    settings.setdefault("key", label if isinstance(label, str) else label.key)
+    session = current()
+    st.button(
+        markdown(label),
+        help=_help(label),
+        on_click=session.attempt,
+        args=(action, *arguments),
+        **settings,
+    )
+
+
+def control(
+    widget: Callable[..., Any],
+    label: Label,
+    value: Any,
+    change: Callable[[Any], object],
+    **settings: Any,
+) -> None:
+    """A widget that always shows `value`, and calls `change` with what the user picks."""
+    session = current()
+    name = settings.pop("key", label if isinstance(label, str) else label.key)
+    key = f"{name}:{session.language}"
+    if st.session_state.get(key, _UNSET) != value:
+        st.session_state[key] = value
+    widget(
+        markdown(label),
+        key=key,
+        help=_help(label),
+        on_change=lambda: session.attempt(change, st.session_state[key]),
+        **settings,
+    )
+
+
+def remembered(widget: Callable[..., Any], label: Label, default: Value, **settings: Any) -> Value:
+    """A widget for a choice of view. The choice outlasts hiding the widget, but cannot be undone."""
+    session = current()
+    name = settings.setdefault("key", label if isinstance(label, str) else label.key)
+    value = session.view.get(name, default)
+    if "options" in settings and not settings.get("accept_new_options"):
+        chosen = value if isinstance(value, list) else [value]
+        value = value if all(one in settings["options"] for one in chosen) else default
+    if isinstance(value, int | float) and value > (settings.get("max_value") or value):
+        value = settings["max_value"]
+    control(widget, label, value, lambda new: session.view.update({name: new}), **settings)
+    result: Value = value
+    return result
+
+
+def pick(label: Label, options: Sequence[Value], **settings: Any) -> Value:
+    """A remembered select box, on its first option until the user chooses."""
+    default = settings.pop("default", options[0])
+    return remembered(st.selectbox, label, default, options=options, **settings)
+
+
+def switch(label: str, options: Sequence[Value], section: str, **settings: Any) -> Value:
+    """A remembered row of options, which are named in a section of the catalogue."""
+    settings = {
+        "format_func": named(section),
+        "required": True,
+        "label_visibility": "collapsed",
+        **settings,
+    }
+    return remembered(
+        st.segmented_control,
+        label,
+        settings.pop("default", options[0]),
+        options=options,
+        **settings,
+    )
+
+
+def lazily(
+    container: Callable[..., Any], label: Label, draw: Callable[[], object], **settings: Any
+) -> None:
+    """An expander or popover whose content is only worked out while it is open."""
+    session, name = current(), label if isinstance(label, str) else label.key
+    key = f"open:{name}:{session.language}"
+    if container is st.expander:
+        settings["expanded"] = False
+        if key not in st.session_state and session.view.get(f"open:{name}"):
+            st.session_state[key] = True
+    opened = container(markdown(label), key=key, on_change="rerun", **settings)
+    session.view[f"open:{name}"] = opened.open
+    if opened.open:
+        with opened, guard():
+            draw()
+
+
+def upload(label: str, take: Callable[[bytes, str], object], key: str, **settings: Any) -> None:
+    """A file box that hands over each new file once."""
+    session = current()
+
+    def hand_over() -> None:
+        if file := st.session_state[key]:
+            session.attempt(take, file.getvalue(), file.name)
+
+    most = limits.limit("megabytes")
+    st.file_uploader(
+        markdown(label),
+        key=key,
+        help=_help(label),
+        on_change=hand_over,
+        max_upload_size=most,
+        **settings,
+    )
+
+
+def download(label: Label, data: bytes | Callable[[], bytes], name: str, **settings: Any) -> None:
+    settings.setdefault("key", f"download:{label if isinstance(label, str) else label.key}")
+    st.download_button(
+        markdown(label), data, name, on_click="ignore", icon=":material/download:", **settings
+    )
+
+
+@contextmanager
+def guard() -> Iterator[None]:
+    """Bad input inside the block shows as a message, and the rest of the page carries on."""
+    try:
+        yield
+    except InputError as error:
+        st.error(markdown(error.message))
+
+
+def waited_for(
+    name: str, key: object, work: Callable[[], Value], background: bool = False
+) -> Value:
+    """The result of work that the page cannot go on without, with progress if it takes a while."""
+    job = current().jobs.start(name, key, work, background)
+    place = st.empty()
+    if not job.wait(0.6):
+        while not job.wait(0.1):
+            place.progress(job.done, markdown("page.working"))
+        place.empty()
+    return job.result()
+
+
+def when_ready(
+    name: str, key: object, work: Callable[[], Value], patience: float = 0.4
+) -> Value | None:
+    """The result of background work, or None and a bar that redraws the page when it is done."""
+    job = current().jobs.start(name, key, work, background=True)
+    if job.wait(patience):
+        return job.result()
+    _watch(job)
+    return None
+
+
+@st.fragment(run_every=0.7)
+def _watch(job: Job[Any]) -> None:
+    if job.wait(0):
+        st.rerun()
+    st.progress(job.done, markdown("page.testing"))
