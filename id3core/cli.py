@@ -45,11 +45,22 @@ _reading_options = _options(
 _table_options = _options(
     click.argument("file", type=_FILE),
     click.option("-t", "--target", metavar="COLUMN", help="The class column. Default: guessed."),
-    click.option("--kind", multiple=True, metavar="COLUMN=KIND", help="Read a column as category, number, date or ignored."),
-    click.option("--count-column", metavar="COLUMN", help="It says how many rows a line stands for."),
-    click.option("--bands", type=int, help="Cut a numeric class into this many bands of equal counts."),
-    click.option("--missing", type=click.Choice(["spread", "own_branch"]), help="How blanks count."),
-)  # fmt: skip
+    click.option(
+        "--kind",
+        multiple=True,
+        metavar="COLUMN=KIND",
+        help="Read a column as category, number, date or ignored.",
+    ),
+    click.option(
+        "--count-column", metavar="COLUMN", help="It says how many rows a line stands for."
+    ),
+    click.option(
+        "--bands", type=int, help="Cut a numeric class into this many bands of equal counts."
+    ),
+    click.option(
+        "--missing", type=click.Choice(["spread", "own_branch"]), help="How blanks count."
+    ),
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -67,7 +78,8 @@ def main() -> None:
 @contextmanager
 def _working(language: Language) -> Iterator[None]:
     """Report bad input without a traceback, and show progress once work has taken a second."""
-    start, bars = time.monotonic(), []
+    start = time.monotonic()
+    bars: list[Any] = []
     with ExitStack() as stack:
 
         def show(done: float) -> None:
@@ -205,9 +217,9 @@ def gains(language: Language, **options: Any) -> None:
 @click.option(
     "--validation",
     metavar="ROWS",
-    help="For pruning: a share (0.3), row numbers (4,5,8) or COLUMN=VALUE.",
+    help="A share (0.3), row numbers (4,5,8) or COLUMN=VALUE.",
 )
-@click.option("--alpha", type=float, help="Of cost-complexity pruning. Default: cross-validated.")
+@click.option("--alpha", type=float, help="Default: cross-validated.")
 @click.option(
     "--class-weight",
     multiple=True,

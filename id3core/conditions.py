@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 from math import inf
 
 from id3core.messages import Message
@@ -120,7 +121,7 @@ def branches(schema: Schema, nodes: Nodes, node: int) -> dict[int, Condition]:
 def conditions_to(schema: Schema, nodes: Nodes, node: int) -> list[Condition]:
     """The condition of each step from the root to a node."""
     path = nodes.path(node)
-    return [branches(schema, nodes, a)[b] for a, b in zip(path, path[1:], strict=False)]
+    return [branches(schema, nodes, a)[b] for a, b in pairwise(path)]
 
 
 def named_path(schema: Schema, nodes: Nodes, node: int) -> Path:

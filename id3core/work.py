@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from pandas.api.types import is_numeric_dtype
 
 from id3core.evaluation.unseen import Trial
 from id3core.learn.dataset import encode
@@ -67,6 +68,11 @@ class Work:
     def trial(self) -> Trial:
         test = self.test_table() or self.test
         return Trial.of(self.table, self.effective_recipe, second=self._second(), test=test)
+
+    def has_numeric_class(self) -> bool:
+        """Whether the class could be cut into bands."""
+        column = self.table.frame[self.target]
+        return is_numeric_dtype(column) and column.nunique() > 2
 
     def with_options(self, **options: Any) -> Work:
         return replace(self, recipe=replace(self.recipe, **options))

@@ -56,7 +56,7 @@ def giveaway(model: Model) -> str | None:
 
 
 def size_curve(model: Model, trial: Trial) -> pd.DataFrame:
-    """Training and unseen accuracy as cost-complexity pruning shrinks the tree. A row for each α."""
+    """Training and unseen accuracy at each α, as cost-complexity pruning shrinks the tree."""
     recipe = replace(model.recipe, pruning="none", alpha=None)
     with progress.part(0, 0.1):
         whole = train(model.data, recipe)

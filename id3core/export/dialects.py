@@ -57,7 +57,8 @@ DIALECTS = {
         "sqlite",
         "SQLite",
         double="REAL",
-        microseconds="strftime('%s', substr({0}, 1, 19)) * 1e6 + round(('0' || substr({0}, 20)) * 1e6)",
+        microseconds="strftime('%s', substr({0}, 1, 19)) * 1e6"
+        " + round(('0' || substr({0}, 20)) * 1e6)",
         moment="'{}'",
         number_cell="CAST({} AS REAL)",
         date_cell="replace({}, 'T', ' ')",
@@ -90,7 +91,8 @@ DIALECTS = {
         "spark",
         "Spark",
         double="DOUBLE",
-        microseconds="timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01', CAST({} AS TIMESTAMP_NTZ))",
+        microseconds="timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01',"
+        " CAST({} AS TIMESTAMP_NTZ))",
         moment="TIMESTAMP_NTZ '{}'",
         date_cell="CAST({} AS TIMESTAMP_NTZ)",
         is_nan="isnan({})",

@@ -33,8 +33,8 @@ def draws_empty(tree: Tree) -> bool:
     return bool(tree.nodes.weight[0] <= _SMALL_TABLE)
 
 
-def _table(rows: str) -> str:
-    return f'<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0">{rows}</TABLE>'
+def _table(rows: str, size: str = "") -> str:
+    return f'<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0" {size}>{rows}</TABLE>'
 
 
 def _box(rows: list[str], style: str, outline: str = LINE, fill: str = PAPER) -> str:
@@ -97,7 +97,7 @@ class Drawing:
         nodes = self.tree.nodes
         counts = [words.text(self.language) for words in counts_in_words(self.tree, node, most=3)]
         lines = [" · ".join(counts) or self._say("drawing.no_rows")]
-        if width(lines[0]) > 8.5:
+        if width(lines[0]) > 9.5:
             lines = [line for count in counts for line in wrapped(count, 14, 1)]
         if not nodes.is_split[node] and nodes.weight[node] and is_tied(self.tree, node):
             lines.append(self._say("drawing.tie"))
@@ -113,13 +113,16 @@ class Drawing:
             for k, part in enumerate(np.diff(ends, prepend=0).tolist())
             if part
         ]
-        bar = _table(f"<TR>{''.join(cells)}</TR>")
+        size = f'FIXEDSIZE="TRUE" WIDTH="{length}" HEIGHT="6" ALIGN="LEFT"'
+        bar = _table(f"<TR>{''.join(cells)}</TR>", size)
         return f'<TR><TD HEIGHT="9" ALIGN="LEFT">{bar}</TD></TR>'
 
-    def _card(self, node: int) -> str:
+    def _card(self, node: int, least: int = 0) -> str:
         nodes = self.tree.nodes
         title, details = wrapped(self.title(node), 10, 3), self._details(node)
-        length = max(40, *(width(t) * 13.8 for t in title), *(width(t) * 11 for t in details))
+        length = max(
+            40, least - 12, *(width(t) * 13.8 for t in title), *(width(t) * 11 for t in details)
+        )
         rows = [_line(text, 13, INK, bold=True) for text in title]
         rows += [self._bar(node, int(length))] if nodes.weight[node] else []
         rows += [_line(text, 11, SOFT) for text in details]
@@ -147,7 +150,7 @@ class Drawing:
         nodes, lines = self.tree.nodes, self._branch_lines(condition)
         across, down = int(max(map(width, lines)) * 12) + 4, 15 * len(lines) + 2
         space = f'<TR><TD WIDTH="{across}" HEIGHT="{down}"></TD></TR>'
-        label = _table(f"{space}<TR><TD>{self._card(child)}</TD></TR>")
+        label = _table(f"{space}<TR><TD>{self._card(child, across)}</TD></TR>")
         graph.node(f"n{child}", f"<{label}>", id=f"n{child}")
         graph.edge(
             f"n{nodes.parent[child]}",
@@ -181,9 +184,13 @@ class Drawing:
                 if child in self.visible:
                     self._add_branch(graph, child, condition)
             if node in self.folded:
-                text = _line(self._say("drawing.folded", n=self.folded[node]), 11, SOFT)
-                graph.node(f"f{node}", f"<{_box([text], 'rounded,dotted')}>", id=f"f{node}")
-                graph.edge(f"n{node}", f"f{node}", id=f"ef{node}", style="dotted")
+                text = _line(self._say("drawing.folded", n=self.folded[node]), 11, INK)
+                graph.node(
+                    f"f{node}",
+                    f"<{_box([text], 'rounded,dashed', LINE, LINE + '30')}>",
+                    id=f"f{node}",
+                )
+                graph.edge(f"n{node}", f"f{node}", id=f"ef{node}", style="dashed")
         source: str = graph.source
         return source
 

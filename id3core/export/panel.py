@@ -93,8 +93,12 @@ def node_panel(
     every_figure: bool = False,
     hidden: bool = False,
     switchable: bool = False,
+    lead: Message | None = None,
 ) -> str:
-    """`gains` is None where no table is wanted. `hidden` keeps back what a student works out."""
+    """`gains` is None where no table is wanted. `hidden` keeps back what a student works out.
+
+    A `lead` stands above it all, in place of the sentence below.
+    """
     nodes = tree.nodes
     names = figure_names(gains, every_figure) if gains else []
     counts = model.trained.rules.weighted(nodes.counts[node])
@@ -115,4 +119,5 @@ def node_panel(
         if hidden
         else [decision(model, tree, node, gains), *(upsets(gains) if gains and upset else ())],
         switchable=switchable,
+        lead=lead,
     )

@@ -49,12 +49,24 @@ class _Markdown:
 
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
+    **{character: f"{{{character}}}" for character in "[]*"},  # else read as a line's options
+    **{character: f"{character}{{}}" for character in "-,"},  # else joined into dashes or quotes
     **{digit: f"$_{{{n}}}$" for n, digit in enumerate("₀₁₂₃₄₅₆₇₈₉")},
-    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
-    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\textquotedbl{}",
-    "[": "{[}", "]": "{]}", "*": "{*}", "-": "-{}", ",": ",{}", "'": r"\textquotesingle{}", "`": r"\textasciigrave{}",
-    "≤": r"$\le$", "α": r"$\alpha$", "×": r"$\times$", "÷": r"$\div$", "\u0303": r"\textasciitilde{}",
-}  # fmt: skip
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+    "'": r"\textquotesingle{}",
+    "`": r"\textasciigrave{}",
+    "\u0303": r"\textasciitilde{}",
+    "≤": r"$\le$",
+    "α": r"$\alpha$",
+    "×": r"$\times$",
+    "÷": r"$\div$",
+}
 
 
 class _Latex(_Markdown):

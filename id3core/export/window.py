@@ -9,10 +9,10 @@ import numpy as np
 
 from id3core.nodes import Nodes
 
-WHOLE = 14  # a tree with no more leaves than this is drawn whole
+WHOLE = 20  # a tree with no more leaves than this is drawn whole
 MOST = 200  # nodes in a window, beyond which a layout is slow
 _COLUMNS = 7  # boxes side by side that can be read without zooming
-_LEVELS = 4
+_LEVELS = 3
 _FAN = 10
 
 

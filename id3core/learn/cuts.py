@@ -214,11 +214,12 @@ class CutScorer:
 
     def _gains(self, terms: _Terms, order: Ints) -> Ints:
         nodes = self.nodes
+        gains: Ints
         by_value = [np.empty(order.shape, np.int64) for _ in terms.by_class]
         for target, source in zip(by_value, terms.by_class, strict=True):
             target.reshape(-1)[order] = source
         if self.entropy:  # each node's changes add up to 0, so one running sum serves them all
-            gains: Ints = by_value[0].cumsum(axis=1)
+            gains = by_value[0].cumsum(axis=1)
             gains += terms.base
             return gains
         if self.rules.criterion == "gini":

@@ -33,7 +33,7 @@ class Line:
 
     @property
     def latex(self) -> str:
-        return f"{self.symbol} &= {self.working} = {self.value:.{self.decimals}f}"
+        return f"{self.symbol} &= {self.working} = {self.value:z.{self.decimals}f}"
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Working:
         self.known = r"\tilde{D}" if self.has_blanks else "D"
 
     def _figure(self, value: float) -> str:
-        return f"{value:.{self.decimals}f}"
+        return f"{value:z.{self.decimals}f}"
 
     def _count(self, count: float) -> str:
         return (
@@ -159,7 +159,8 @@ class Working:
         title = Message("work.split_info_blanks" if self.has_blanks else "work.split_info")
         yield Section(title, [self.impurity(r"\mathrm{SplitInfo}(A)", sizes, "gain")])
         if row.split_info:
-            working = rf"\frac{{{self._figure(row.gain - row.penalty)}}}{{{self._figure(row.split_info)}}}"
+            top, bottom = self._figure(row.gain - row.penalty), self._figure(row.split_info)
+            working = rf"\frac{{{top}}}{{{bottom}}}"
             yield Section(
                 Message("work.ratio"),
                 [self._line(r"\mathrm{GainRatio}(A)", working, row.gain_ratio)],

@@ -157,7 +157,7 @@ class TreeViewer {
     const { width, height } = this.size;
     if (!across) return;
     const whole = Math.min((across - 12) / width, (down - 12) / height, LARGEST);
-    const scale = whole > least * 0.8 ? whole : least;
+    const scale = whole > least * 0.85 ? whole : least;
     const centred = { x: (across - width * scale) / 2, y: Math.max((down - height * scale) / 3, 6) };
     Object.assign(this.view, centred, { scale });
     this.place();

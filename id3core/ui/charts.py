@@ -1,4 +1,4 @@
-"""Vega-Lite, in small pieces. Fields have our names; users' text is only ever a value or a title."""
+"""Vega-Lite in pieces. Fields have our names; users' text is only ever a value or a title."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def by_name(names: list[str], title: str | None = None) -> Spec:
         "type": "nominal",
         "title": title,
         "scale": scale,
-        "legend": {"orient": "top", "columns": 4},
+        "legend": {"orient": "top", "columns": 4, "symbolOpacity": 1},
     }
 
 

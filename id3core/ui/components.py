@@ -13,6 +13,7 @@ from id3core.export.drawing import Drawing, draws_empty
 from id3core.export.scene import scene
 from id3core.export.templates import asset
 from id3core.export.window import window
+from id3core.messages import Language
 from id3core.tree import Tree
 from id3core.ui.session import current
 
@@ -24,8 +25,9 @@ def ui_asset(name: str) -> str:
     return files(__package__).joinpath("assets", name).read_text(encoding="utf-8")
 
 
-def styles() -> None:
-    st.html(f"<style>{asset('parts.css')}{ui_asset('page.css')}</style>")
+def styles(language: Language) -> None:
+    translated = ui_asset("chinese.css") if language == "zh" else ""
+    st.html(f"<style>{asset('parts.css')}{ui_asset('page.css')}{translated}</style>")
 
 
 def mount(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from id3core.evaluation.studies import as_preset
 from id3core.evaluation.summary import headline, overfits, percent
 from id3core.evaluation.unseen import ENOUGH_ROWS, Evaluation
 from id3core.learn.signals import telling_blanks
-from id3core.messages import Message
+from id3core.messages import InputError, Message
 from id3core.model import Model
 from id3core.ui import import_report
 from id3core.ui.session import Session
@@ -29,7 +30,7 @@ def evaluation_of(session: Session, model: Model, patience: float) -> Evaluation
 def show(session: Session, model: Model | None) -> DeltaGenerator:
     """Returns the place of the figures, for `show_status` to fill in."""
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        figures = st.container(width="stretch")
+        figures = st.container(width="stretch", horizontal=True, vertical_alignment="center")
         with st.container(horizontal=True, width="content", gap="xsmall"):
             import_report.show_button(session)
             button("page.undo", session.undo, icon=":material/undo:", disabled=not session.past)
@@ -40,18 +41,16 @@ def show(session: Session, model: Model | None) -> DeltaGenerator:
 
 
 def show_status(session: Session, model: Model, figures: DeltaGenerator) -> None:
-    words, line = headline(model), figures.empty()
-    evaluation = None
-    try:
-        if model.trained.rules.n_rows >= ENOUGH_ROWS:
-            line.markdown(markdown(words))
+    _notices(session, model)
+    words, line, evaluation = headline(model), figures.empty(), None
+    if model.trained.rules.n_rows >= ENOUGH_ROWS:
+        # Test rows that cannot be used are the Evaluate tab's to report.
+        with figures.container(width=170), suppress(InputError):
+            line.markdown(markdown(words), width="content")
             evaluation = evaluation_of(session, model, 0.05)
-            if not evaluation:
-                return
-            words = Message("page.with_unseen", headline=words, right=percent(evaluation.accuracy))
-    finally:
-        line.markdown(markdown(words))
-        _notices(session, model)
+    if evaluation:
+        words = Message("page.with_unseen", headline=words, right=percent(evaluation.accuracy))
+    line.markdown(markdown(words), width="content")
     if evaluation and overfits(model, evaluation):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(
@@ -64,18 +63,14 @@ def show_status(session: Session, model: Model, figures: DeltaGenerator) -> None
             auto = replace(session.work, recipe=as_preset(session.work.recipe, "auto"))
             button("page.use_auto", session.commit, auto, type="primary")
     elif model.recipe.algorithm != "auto" and not model.recipe.splits:
-        _lesson(session)
+        _hint(session.work.name)
 
 
-def _lesson(session: Session) -> None:
-    name = session.work.name
-    if name in samples.names():
-        lesson, source = Message(f"sample_lesson.{name}"), samples.source(name)
-        st.caption(
-            markdown("page.lesson", lesson=lesson, source=source) if source else markdown(lesson)
-        )
-    else:
+def _hint(name: str) -> None:
+    if name not in samples.names():
         st.caption(markdown("page.hint", name=name or "–"))
+    elif source := samples.source(name):
+        st.caption(markdown("page.source", source=source))
 
 
 def _notices(session: Session, model: Model) -> None:

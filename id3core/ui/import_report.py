@@ -1,4 +1,4 @@
-"""What the reader guessed, changed or left out, each with its switch; and reading it another way."""
+"""What the reader guessed, changed or left out, each with its switch; and its settings."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from id3core.ui.widgets import button, guard, lazily, markdown, named, pick, rem
 # These can change the result if the guess is wrong, so they are shown without being asked for.
 _URGENT = (
     "encoding", "header_unsure", "short_rows", "joined_lines", "stray_cells", "not_numbers",
-    "not_dates", "mostly_numbers", "decimal_unsure", "date_unsure", "id_column",
+    "not_dates", "mostly_numbers", "decimal_unsure", "date_unsure", "percent_missing", "id_column",
 )  # fmt: skip
 _KIND_SWITCHES: dict[str, Kind] = {
     "not_numbers": "category",
@@ -29,6 +29,7 @@ _FORMAT_SWITCHES = {
     "decimal": ("decimal_comma", "decimal_unsure", "thousands"),
     "day_first": ("date_order", "date_unsure"),
     "keep_case": ("merged", "case_kept"),
+    "percent": ("percent", "percent_missing"),
     "na_blank": ("na_blank", "na_value"),
 }
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}

@@ -57,7 +57,7 @@ def show(session: Session) -> None:
             **row,
         )
         st.caption(markdown(f"variant.{variant}_about"))
-    if recipe.bands or session.work.table.kinds[session.work.target] == "number":
+    if recipe.bands or session.jobs.memo("numeric", session.work, session.work.has_numeric_class):
         _bands(session)
     lazily(st.expander, "options.more", lambda: _more(session))
 

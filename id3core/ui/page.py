@@ -33,7 +33,7 @@ def show() -> None:
             session.take_edits()
         except InputError as error:
             session.error = error.message
-        components.styles()
+        components.styles(session.language)
         with st.sidebar:
             sidebar.show(session)
         _main(session)
@@ -104,7 +104,7 @@ def _tabs(session: Session, model: Model | None) -> None:
         if chosen != "data":
             session.editing = None
         if model or chosen in ("data", "export"):
-            # A view is imported when it is first opened, so that the first tree is not kept waiting.
+            # A view is imported when it is first opened, so as not to delay the first tree.
             import_module(f"id3core.ui.views.{chosen}").show(session, model)
         else:
             st.caption(markdown("page.no_tree"))

@@ -44,11 +44,14 @@ def _sources(session: Session) -> None:
         st.selectbox,
         "side.sample",
         work.name if work.is_sample else None,
-        lambda name: name and session.open_table(Work.of_sample(name)),
+        lambda name: session.open_table(Work.of_sample(name)) if name else None,
         options=samples.names(),
         format_func=named("sample_title"),
         placeholder=say("side.no_sample"),
     )
+    with st.container():
+        if work.name in samples.names():
+            st.caption(markdown(f"sample_lesson.{work.name}"))
     upload("side.upload", session.open_bytes, f"upload-{session.loads}")
     with st.container(horizontal=True, gap="xsmall"):
         lazily(st.popover, "side.paste", lambda: _paste(session), width="stretch")

@@ -77,7 +77,13 @@ def control(
     """A widget that always shows `value`, and calls `change` with what the user picks."""
     session = current()
     name = settings.pop("key", label if isinstance(label, str) else label.key)
-    key = f"{name}:{session.language}"
+    # The browser knows an option by its words, so new words need a new widget.
+    words = (
+        tuple(map(settings["format_func"], settings["options"]))
+        if "format_func" in settings
+        else ()
+    )
+    key = f"{name}:{hash(words)}"
     if st.session_state.get(key, _UNSET) != value:
         st.session_state[key] = value
     widget(
@@ -90,7 +96,7 @@ def control(
 
 
 def remembered(widget: Callable[..., Any], label: Label, default: Value, **settings: Any) -> Value:
-    """A widget for a choice of view. The choice outlasts hiding the widget, but cannot be undone."""
+    """A widget for a choice of view, which outlasts hiding the widget but is not undone."""
     session = current()
     name = settings.setdefault("key", label if isinstance(label, str) else label.key)
     value = session.view.get(name, default)
@@ -106,7 +112,7 @@ def remembered(widget: Callable[..., Any], label: Label, default: Value, **setti
 
 def pick(label: Label, options: Sequence[Value], **settings: Any) -> Value:
     """A remembered select box, on its first option until the user chooses."""
-    default = settings.pop("default", options[0])
+    default: Value = settings.pop("default", options[0])
     return remembered(st.selectbox, label, default, options=options, **settings)
 
 
@@ -118,13 +124,7 @@ def switch(label: str, options: Sequence[Value], section: str, **settings: Any) 
         "label_visibility": "collapsed",
         **settings,
     }
-    return remembered(
-        st.segmented_control,
-        label,
-        settings.pop("default", options[0]),
-        options=options,
-        **settings,
-    )
+    return remembered(st.segmented_control, label, options[0], options=options, **settings)
 
 
 def lazily(

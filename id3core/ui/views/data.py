@@ -54,6 +54,7 @@ def _grid(session: Session) -> None:
             "",
             placeholder=say("grid.filter"),
             icon=":material/search:",
+            width=200,
             **hidden,
         )
         rows = session.jobs.memo(

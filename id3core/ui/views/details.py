@@ -10,7 +10,7 @@ import numpy as np
 import streamlit as st
 
 from id3core import samples
-from id3core.export.grids import grid
+from id3core.export.grids import Row, grid
 from id3core.export.solution import count_table, working_latex
 from id3core.gains import NodeGains
 from id3core.messages import Message
@@ -80,7 +80,7 @@ def _rows(focus: Focus) -> None:
 
 def _book(focus: Focus) -> None:
     session = focus.session
-    rows = [
+    rows: list[Row] = [
         [
             Message(
                 "book.figure",

@@ -49,7 +49,7 @@ def _figures(model: Model, evaluation: Evaluation) -> None:
     low, high = map(percent, evaluation.confusion.interval)
     with st.container(horizontal=True):
         st.metric(markdown("test.unseen"), percent(evaluation.accuracy))
-        st.metric(markdown("test.interval"), f"{low} – {high}", width="content")
+        st.metric(markdown("test.interval"), f"{low} – {high}")
         st.metric(markdown("test.baseline"), percent(evaluation.baseline))
         st.metric(markdown("test.training"), percent(model.accuracy))
     st.caption(markdown("fit.sentences", sentences=caveats(model, evaluation)))
@@ -115,7 +115,10 @@ def _curves(evaluation: Evaluation) -> None:
         st.markdown(markdown("test.lift"))
         axes = {"x": axis("x", say("test.taken"), axis=shares), "y": axis("y", say("test.times"))}
         taken, lift = ranking.lift()
-        curve = _thinned(np.append(0, taken), np.append(lift[0], lift))
+        grid = np.linspace(0.0025, 1, 400)  # among rows that tie, hits come at an even rate
+        curve = _thinned(
+            grid, np.interp(grid, np.append(0, taken), np.append(0, taken * lift)) / grid
+        )
         draw(
             say("test.lift"),
             280,

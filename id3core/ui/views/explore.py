@@ -8,12 +8,13 @@ import streamlit as st
 
 from id3core.export.panel import node_panel
 from id3core.jobs import urgent
+from id3core.messages import Message
 from id3core.model import Model
 from id3core.ui.components import Viewer, html
 from id3core.ui.focus import Focus
 from id3core.ui.session import Session
 from id3core.ui.views import details, quiz, steps
-from id3core.ui.widgets import guard, markdown, remembered, switch
+from id3core.ui.widgets import guard, remembered, switch
 from id3core.work import Work
 
 
@@ -60,18 +61,22 @@ def _explore(session: Session, model: Model, work: Work, error: object) -> None:
             session.view["in_view"] = tree, viewer.shown
         with right:
             hidden = mode == "quiz" and not quiz.is_solved(focus)
-            with st.container():
-                if stepper:
-                    st.info(markdown(stepper.words(focus)))
-                elif show_cut and (why := steps.why_cut(model, node)):
-                    st.info(markdown(why))
-            _panel(focus, hidden, stepper.jump if stepper else focus.select)
+            lead = (
+                stepper.words(focus)
+                if stepper
+                else steps.why_cut(model, node)
+                if show_cut
+                else None
+            )
+            _panel(focus, hidden, stepper.jump if stepper else focus.select, lead)
             if mode == "quiz":
                 quiz.show(focus)
             details.show(focus, hidden)
 
 
-def _panel(focus: Focus, hidden: bool, select: Callable[[int], object]) -> None:
+def _panel(
+    focus: Focus, hidden: bool, select: Callable[[int], object], lead: Message | None
+) -> None:
     session = focus.session
 
     def pick(box: str) -> None:
@@ -82,9 +87,16 @@ def _panel(focus: Focus, hidden: bool, select: Callable[[int], object]) -> None:
 
     every_figure = session.view.get("every_figure", False)
     escaped = node_panel(
-        focus.model, focus.tree, focus.node, focus.gains, session.language,
-        every_figure=every_figure, hidden=hidden, switchable=True,
-    )  # fmt: skip
+        focus.model,
+        focus.tree,
+        focus.node,
+        focus.gains,
+        session.language,
+        every_figure=every_figure,
+        hidden=hidden,
+        switchable=True,
+        lead=lead,
+    )
     html("panel", escaped, (focus.tree, focus.node), pick)
     if focus.gains and not hidden:
         remembered(st.toggle, "explore.every_figure", False, key="every_figure")

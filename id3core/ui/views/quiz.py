@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 import streamlit as st
 
@@ -44,19 +44,21 @@ def show(focus: Focus) -> None:
             (st.success if marked.right else st.warning)(markdown(marked.words))
         if is_solved(focus):
             st.caption(markdown("check.next"))
-            button(
-                "check.again",
-                lambda: (view.pop("solved", None), view.pop("marked", None), focus.select(0)),
-                size="small",
-            )
+            button("check.again", _start_again, focus, size="small")
         else:
             button("check.show", _solved(focus).add, focus.path, size="small", type="tertiary")
+
+
+def _start_again(focus: Focus) -> None:
+    _solved(focus).clear()
+    focus.session.view.pop("marked", None)
+    focus.select(0)
 
 
 def _ask(focus: Focus) -> None:
     session, names = focus.session, focus.names
     with st.container(horizontal=True):
-        question = pick(
+        question: Quantity | Literal["split"] = pick(
             "check.question", [*get_args(Quantity), "split"], format_func=named("question")
         )
         feature = 0

@@ -20,7 +20,7 @@ _PAGE = 50
 def show(session: Session, model: Model) -> None:
     tree = model.tree
     focus = Focus(session, model, tree, model.node_at(tree, session.selected))
-    left, right = st.columns([12, 8], gap="medium")
+    left, right = st.columns([11, 9], gap="medium")
     with left:
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
             order = pick("listing.sort", ("rows", "correct", "lift"), format_func=named("order"))
