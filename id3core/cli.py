@@ -130,9 +130,8 @@ def _open(file: Path, language: Language, kind: tuple[str, ...], **options: Any)
     _tell(work.table.notices, language)
     given = {name: value for name, value in options.items() if value is not None}
     recipe, _ = read_options(given.pop("target", None), given.pop("algorithm", "id3"), given)
-    asked = [name for name in options if options[name] is not None] + ["pruning"] * (
-        "validation" in given
-    )
+    asked = [name for name in options if options[name] is not None]
+    asked += ["pruning"] * ("validation" in given)
     return work.with_options(**{name: getattr(recipe, name) for name in asked})
 
 

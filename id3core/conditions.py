@@ -23,17 +23,18 @@ class Condition:
     values: tuple[Value, ...] = ()
     above: float = -inf
     up_to: float = inf
-    known: bool = True  # False where only a blank meets it
+    known: bool = True  # False where no value meets it
     blank: bool = False
 
     def merged(self, later: Condition) -> Condition:
         earlier = set(self.values)
+        values = tuple(value for value in later.values if value in earlier)
         return Condition(
             self.feature,
-            tuple(value for value in later.values if value in earlier),
+            values,
             max(self.above, later.above),
             min(self.up_to, later.up_to),
-            self.known and later.known,
+            self.known and later.known and bool(values or not earlier),
             self.blank and later.blank,
         )
 

@@ -22,8 +22,8 @@ except ImportError as error:
 class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """`id3core.fit` for pipelines and searches. Text columns and blanks need no encoding.
 
-    The parameters are those of `fit`. An array of numbers is read as number columns; a DataFrame's
-    kinds are guessed. The fitted `Tree` is `tree_`.
+    The parameters are those of `fit`. Numbers are number columns unless `kinds` says otherwise, so
+    that no fold can guess another kind. The fitted `Tree` is `tree_`.
     """
 
     def __init__(
@@ -77,7 +77,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         while target in frame:
             target += "_"
         options = self.get_params()
-        numeric = [] if isinstance(X, pd.DataFrame) else list(frame.select_dtypes("number"))
+        numeric = frame.select_dtypes("number").columns
         kinds = {
             **dict.fromkeys(numeric, "number"),
             **(options.pop("kinds") or {}),

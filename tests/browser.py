@@ -88,11 +88,11 @@ class Visitor:
     def tab(self, name):
         self.click(name, "tab")
 
-    def choose(self, label, option):
+    def choose(self, label, option, **matching):
         box = self.page.get_by_role("combobox", name=label).last
         box.click()
         box.fill(option)
-        self.click(option, "option")
+        self.click(option, "option", **matching)
 
     def type(self, label, text):
         box = self.page.get_by_label(label, exact=True).last
@@ -105,7 +105,7 @@ class Visitor:
         self.page.wait_for_timeout(400)
         self.settle()
 
-    def edit(self, row, column, text, wait=True):
+    def edit(self, row, column, text, confirm=True, wait=True):
         """Type into the grid. Both count from 0, and the row numbers are not a column."""
         canvas = self.page.get_by_test_id("stDataFrame").locator(".dvn-scroller")
         canvas.click(position={"x": 60, "y": 49 + 28 * row})
@@ -114,7 +114,8 @@ class Visitor:
             self.page.keyboard.press("ArrowRight", delay=40)
         self.page.keyboard.press("Enter")
         self.page.locator(".gdg-input").fill(text)
-        self.page.keyboard.press("Enter")
+        if confirm:
+            self.page.keyboard.press("Enter")
         if wait:
             self.settle()
 

@@ -1,9 +1,12 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
-ROOT = Path(__file__).parent.parent
+from tests.browser import CHROMIUM, ROOT, Visitor, launch, serve
+
 SHARED = ROOT.parent / "shared" / "data"
 
 
@@ -17,3 +20,33 @@ def need(available, reason):
 def shared():
     need(SHARED.is_dir(), "the reference data in ../shared/data is absent")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    need(CHROMIUM, "Chromium is not on the PATH, and CHROMIUM is not set")
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture(scope="session")
+def url(chromium):
+    with serve() as (address, _):
+        yield address
+
+
+@pytest.fixture
+def visit(chromium, url):
+    """Opens the page in a browser of its own. None may call another host or hit a script error."""
+    visitors = []
+
+    def open_page(address=url, **settings):
+        visitors.append(Visitor(chromium, address, **settings))
+        return visitors[-1]
+
+    yield open_page
+    for visitor in visitors:
+        assert not visitor.page.get_by_test_id("stException").count()
+        visitor.context.close()
+        remote = [r for r in visitor.requests if not re.match(r"(blob:)?http://127\.0\.0\.1:|data:|file:", r)]
+        assert (remote, visitor.errors) == ([], [])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from decimal import Decimal
 
 from sqlglot import exp
 
@@ -24,7 +25,6 @@ class Dialect:
     date_cell: str = "{}"
     is_nan: str | None = None
     most_depth: float = math.inf
-    most_nodes: int = 200_000
     most_bytes: float = math.inf
 
     def identifier(self, name: str) -> str:
@@ -49,7 +49,11 @@ class Dialect:
 def double(number: float) -> str:
     """A literal that every engine reads as this float. Without an exponent, some use decimals."""
     text = repr(float(number)).removesuffix(".0")
-    return text if "e" in text or (number * 4 % 1 == 0 and abs(number) < 1e9) else f"{text}e0"
+    if number * 4 % 1 == 0 and abs(number) < 1e9:
+        return text
+    if abs(Decimal(text) - Decimal(number)) > 0.497 * math.ulp(number):
+        return f"{number:.17e}"  # SQLite can round a decimal so near halfway to the other float
+    return text if "e" in text else f"{text}e0"
 
 
 DIALECTS = {
@@ -96,8 +100,7 @@ DIALECTS = {
         moment="TIMESTAMP_NTZ '{}'",
         date_cell="CAST({} AS TIMESTAMP_NTZ)",
         is_nan="isnan({})",
-        most_depth=60,  # it gets one join for each level, as its recursion is capped in rows
-        most_nodes=50_000,
+        most_bytes=8_000_000,  # a driver with the default memory plans no more
     ),
 }
 _ALIASES = {"postgres": "postgresql", "mariadb": "mysql"}

@@ -8,10 +8,14 @@ with blanks take the walk.
 
 from __future__ import annotations
 
+import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+import numpy as np
+
+from id3core import progress
 from id3core.conditions import Condition, with_condition
 from id3core.export.dialects import Dialect, dialect_named, double
 from id3core.export.flat import is_readable, tested, votes
@@ -24,8 +28,8 @@ from id3core.tree import Tree
 from id3core.values import as_moment, value_text
 
 _BLANK, _FAR = -1e308, 1e307  # what stands for a blank, and the bound of every other cell
-_MOST_COLUMNS, _MOST_VALUES = 300, 10_000
-Edge = tuple[int, int, float, float, int, float]  # node, feature, above, up to, child, weight
+_MOST_NODES, _MOST_COLUMNS, _MOST_VALUES = 200_000, 300, 10_000
+Edge = tuple[int, int, float, float, int, float]  # node, column, above, up to, child, weight
 
 
 def _literals(dialect: Dialect, values: tuple[Value, ...]) -> dict[Value, str]:
@@ -98,6 +102,8 @@ def _rules(tree: Tree, columns: dict[str, _Column]) -> Iterator[tuple[str, int]]
         tests = [columns[name].test(condition) for name, condition in merged.items()]
         branches = tree.branches(node)
         stack += [(child, with_condition(merged, c)) for child, c in reversed(branches.items())]
+        if not all(condition.known or condition.blank for condition in merged.values()):
+            continue  # an empty branch that a grouping above rules out
         if not branches:
             yield " AND ".join(tests), node
         elif values := tuple(value for c in branches.values() for value in c.values):
@@ -107,10 +113,10 @@ def _rules(tree: Tree, columns: dict[str, _Column]) -> Iterator[tuple[str, int]]
     yield from unseen
 
 
-def _edges(tree: Tree, node: int) -> Iterator[Edge]:
+def _edges(tree: Tree, node: int, feature: int) -> Iterator[Edge]:
     """A row that no branch takes goes to `~node`, which votes as the node does."""
     nodes = tree.nodes
-    children, feature = nodes.children(node), int(nodes.feature[node])
+    children = nodes.children(node)
     if nodes.blank[node] == SPREAD:
         blanks = [(child, float(nodes.share[child])) for child in children if nodes.share[child]]
     else:
@@ -140,10 +146,16 @@ def _edges(tree: Tree, node: int) -> Iterator[Edge]:
         above = up_to
 
 
-def _row(numbers: tuple[float, ...], as_json: bool) -> str:
-    if as_json:
-        return f"[{','.join(map(repr, numbers))}]"
-    return f"({', '.join(str(n) if isinstance(n, int) else double(n) for n in numbers)})"
+def _listed(dialect: Dialect, rows: Sequence[tuple[float, ...]], n_nodes: int) -> str | list[str]:
+    """Rows of numbers, each beginning with its node, in the form that the dialect's query takes."""
+    if dialect.name == "spark":
+        by_node: list[list[tuple[float, ...]]] = [[] for _ in range(2 * n_nodes)]
+        for row in rows:
+            by_node[int(row[0]) + n_nodes].append(row[1:])
+        return json.dumps(by_node, separators=(",", ":"))
+    if dialect.name == "mysql":  # MySQL and MariaDB agree on no form of VALUES
+        return [json.dumps(row, separators=(",", ":")) for row in rows]
+    return [f"({', '.join(str(n) if isinstance(n, int) else double(n) for n in r)})" for r in rows]
 
 
 def to_sql(tree: Tree, table_name: str | tuple[str, ...], dialect_name: str) -> str:
@@ -165,28 +177,19 @@ def to_sql(tree: Tree, table_name: str | tuple[str, ...], dialect_name: str) -> 
     _check_size(
         dialect,
         levels=(tree.depth, dialect.most_depth),
-        nodes=(len(nodes), dialect.most_nodes),
+        nodes=(len(nodes), _MOST_NODES),
         columns=(len(columns), _MOST_COLUMNS),
         values=(max(len(column.codes) for column in columns.values()), _MOST_VALUES),
     )
-    as_json = dialect.name == "mysql"  # MySQL and MariaDB agree on no form of VALUES
-    levels = [
-        [
-            edge
-            for node in range(level.start, level.stop)
-            if nodes.is_split[node]
-            for edge in _edges(tree, node)
-        ]
-        for level in nodes.levels[:-1]
-    ]
-    ends = {edge[4] for level in levels for edge in level}
-    ballots = [
-        (end, *vote)
-        for end in sorted(ends)
-        if end < 0 or not nodes.is_split[end]
-        for vote in votes(tree, max(end, ~end))
-    ]
-    written = [[_row(edge, as_json) for edge in level] for level in levels]
+    place = {index: place for place, index in enumerate(columns)}
+    edges: list[Edge] = []
+    for node in np.flatnonzero(nodes.is_split).tolist():
+        edges += _edges(tree, node, place[nodes.feature[node]])
+        progress.report(node / len(nodes))
+    ends = sorted({child for *_, child, _ in edges if child < 0 or not nodes.is_split[child]})
+    ballots = [(end, *vote) for end in ends for vote in votes(tree, max(end, ~end))]
+    if dialect.name == "spark":  # every row takes as many steps as the tree is deep
+        edges += [(end, 0, 1.5 * _BLANK, _FAR, end, 1) for end in ends]
     rules = None
     if is_readable(tree):
         by_name = {column.feature.name: column for column in columns.values()}
@@ -198,12 +201,13 @@ def to_sql(tree: Tree, table_name: str | tuple[str, ...], dialect_name: str) -> 
         prefix="tree_" if parts[-1].lower().startswith("id3_") else "id3_",
         classes=classes,
         rules=rules,
-        keys={index: column.key() for index, column in columns.items()},
+        keys=[column.key() for column in columns.values()],
         blanks=[column.blank for column in columns.values()],
         nans=[column.nan for column in columns.values() if column.nan],
-        levels=written,
-        edges=[edge for level in written for edge in level],
-        ballots=[_row(ballot, as_json) for ballot in ballots],
+        edges=_listed(dialect, edges, len(nodes)),
+        ballots=_listed(dialect, ballots, len(nodes)),
+        offset=len(nodes),
+        depth=tree.depth,
         margin=double(ANSWER_TIE),
     )
     _check_size(dialect, bytes=(len(query.encode()), dialect.most_bytes))

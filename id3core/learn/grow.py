@@ -22,6 +22,7 @@ from id3core.routing import Entries, Router
 # A wider level is grown in parts, deepest first. That keeps the work in cache, and bounds the
 # memory when blanks send rows down several branches.
 _BATCH = 100_000
+_WEIGHTLESS = 1e-3  # of an average row: classes that weigh less are not worth a split
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,10 @@ def _stops(frontier: _Frontier, rules: Rules) -> Ints:
     reason[weight < 2 * rules.min_leaf - J48_TOLERANCE] = Reason.MIN_LEAF
     fragment = J48_TOLERANCE if rules.c45 else min(1, rules.n_rows / 200) - 1e-9
     reason[outside < fragment] = Reason.NEARLY_PURE
+    if rules.class_weight is not None:
+        weighted = counts * rules.class_weight[:, None]
+        negligible = weighted.sum(axis=0) - weighted.max(axis=0) < _WEIGHTLESS * fragment
+        reason[negligible] = Reason.NEARLY_PURE
     reason[outside <= 0] = Reason.PURE
     reason[weight == 0] = Reason.EMPTY
     return reason

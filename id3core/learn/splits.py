@@ -94,18 +94,20 @@ class SplitMaker:
             nodes.threshold[numbers] = self.thresholds(at[0], scores.low[at], scores.high[at])
             nodes.blank[numbers], nodes.n_branches[numbers] = scores.blank[at], 2
             if self.rules.blank_is_value[at[0]].any():
-                self.settle_blanks(batch, nodes)
+                self._settle_blanks(batch, nodes)
         return self._link(batch, nodes, is_category, groups or {}) if is_category.any() else nodes
 
     def _codes(self, batch: Batch, nodes: Nodes) -> tuple[Ints, Ints]:
         feature = np.maximum(nodes.feature, 0).astype(np.intp)
         return feature, self.data.code_at(feature.take(batch.entries.node), batch.entries.rows)
 
-    def settle_blanks(self, batch: Batch, nodes: Nodes) -> None:
-        """Where blanks are a value of a number, they get their branch only if the node has some."""
+    def _settle_blanks(self, batch: Batch, nodes: Nodes) -> None:
+        """Where blanks are a value of a number, their branch is dropped if it would be empty."""
         feature, codes = self._codes(batch, nodes)
         node = batch.entries.node
         has_blanks = tally(node[codes == self.data.n_values[feature][node]], None, len(nodes)) > 0
+        if self.rules.empty_branches and not self.rules.binary:
+            has_blanks = self.data.has_blanks[feature]
         own = self.rules.blank_is_value[feature] & ~np.isnan(nodes.threshold)
         nodes.blank[own & ~has_blanks] = STOP
         nodes.n_branches[own] = np.maximum(nodes.blank[own] + 1, 2)

@@ -32,7 +32,8 @@ def impurity_saved(
     risk = (
         sum(part * total_impurity(counts, name) for name, part in blend.items()) / nodes.weight[0]
     )
-    saved = np.maximum(risk - tally(nodes.parent[1:], risk[1:], len(nodes)), 0) * nodes.is_split
+    saved = risk - tally(nodes.parent[1:], risk[1:], len(nodes))
+    saved *= nodes.is_split & (saved > 1e-12 * risk)  # less is rounding noise
     return saved, float(risk[0])
 
 

@@ -1,0 +1,87 @@
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+import id3core
+from id3core.cli import main
+from id3core.export.formats import MAKERS
+from id3core.tables import to_csv
+from tests.conftest import ROOT
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("play_tennis", "watermelon_2.0"):
+        (tmp_path / f"{name}.csv").write_bytes(to_csv(id3core.sample(name).cells()))
+    return lambda line: CliRunner().invoke(main, line, catch_exceptions=False)
+
+
+def test_gains(run):
+    lines = run("gains play_tennis.csv").stdout.splitlines()
+    assert lines[0] == "Class: PlayTennis. 14 rows, entropy 0.940."
+    assert lines[2].split() == ["Outlook", "0.247", "0.694", "1.577", "0.156", "0.343", "0.116"]
+
+
+def test_fit_prints_a_tree_and_keeps_notices_apart(run):
+    result = run("fit watermelon_2.0.csv --max-depth 1 --language zh")
+    assert result.stdout.splitlines()[0] == "纹理 为 清晰：是（是 7、否 2）"
+    assert "编号" in result.stderr
+    assert run("fit watermelon_2.0.csv --kind 编号=category").stdout.startswith("编号 is 1: 是")
+    assert "10 rows" in run("fit watermelon_2.0.csv --validation 4,5,8,9,11,12,13").stderr
+    assert run("fit play_tennis.csv --max-depth 0 --class-weight No=5").stdout.startswith(
+        "any row: No"
+    )
+
+
+@pytest.mark.parametrize("extension", MAKERS)
+def test_the_extension_picks_the_export(run, tmp_path, extension):
+    assert run(f"fit play_tennis.csv -o tree.{extension.upper()}").exit_code == 0
+    marks = {"png": b"\x89PNG", "pdf": b"%PDF", "xlsx": b"PK"}
+    assert (
+        marks.get(extension, b"Overcast") in (tmp_path / f"tree.{extension.upper()}").read_bytes()
+    )
+
+
+def test_predict(run):
+    run("fit play_tennis.csv -a c45 -o tree.json")
+    result = run("predict tree.json play_tennis.csv")
+    assert (
+        result.stdout.splitlines()[1]
+        == "Sunny,Hot,High,Weak,No,No,1.0,Outlook is Sunny and Humidity is High,"
+    )
+    assert "100.0% right on the 14 rows" in result.stderr
+
+
+def test_a_project_keeps_its_options(run):
+    project = ROOT / "tests/saved/project-1.json"
+    assert run(["fit", str(project)]).stdout == project.with_name("tree-1.txt").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("fit absent.csv", "does not exist"),
+        ("fit play_tennis.csv -t Nope", "no column “Nope”"),
+        ("fit play_tennis.csv -o tree.gif", "extension must be"),
+        ("fit play_tennis.csv -o nowhere/tree.svg", "cannot be written"),
+        ("fit play_tennis.csv --class-weight No=much", "class_weight cannot be"),
+        ("predict play_tennis.csv play_tennis.csv", "not a saved tree"),
+    ],
+)
+def test_errors_go_to_stderr(run, line, says):
+    result = run(line)
+    assert (result.exit_code > 0, result.stdout) == (True, "")
+    assert says in result.stderr
+
+
+def test_only_the_page_loads_streamlit():
+    code = (
+        "import sys, id3core.cli; assert 'pandas' not in sys.modules\n"
+        "from id3core import *; fit(sample('fish')).to_svg(); assert 'streamlit' not in sys.modules"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+    importers = [p for p in (ROOT / "id3core").rglob("*.py") if "streamlit" in p.read_text("utf-8")]
+    assert all("ui" in path.relative_to(ROOT).parts for path in importers)

@@ -1,0 +1,231 @@
+"""The page's logic, without a browser."""
+
+import json
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from id3core import samples
+from id3core.messages import Message
+from id3core.ui.page import TABS
+from tests.conftest import ROOT
+
+
+class Page:
+    def __init__(self):
+        self.app = AppTest.from_file(ROOT / "app.py", default_timeout=60)
+        self.run()
+
+    def run(self):
+        self.app.run()
+        assert not self.app.exception
+        return self
+
+    @property
+    def session(self):
+        return self.app.session_state["id3"]
+
+    @property
+    def tree(self):
+        return self.session.work.model().tree
+
+    def finish(self):
+        assert all(job.wait(60) for job in self.session.jobs._jobs.values())
+
+    def find(self, kind, label):
+        return next(widget for widget in getattr(self.app, kind) if widget.label == label)
+
+    def set(self, kind, label, value):
+        self.find(kind, label).set_value(value)
+        return self.run()
+
+    def click(self, label):
+        self.find("button", label).click()
+        return self.run()
+
+    def view(self, **view):
+        self.session.view.update(view)
+        return self.run()
+
+    def open(self, *names):
+        for name in names:
+            self.session.view[f"open:{name}"] = True
+            self.app.session_state[f"open:{name}:{self.session.language}"] = True
+        return self.run()
+
+    def upload(self, data, name="table.csv"):
+        self.app.sidebar.file_uploader[0].set_value((name, data, "text/csv"))
+        return self.run()
+
+    def edit(self, edited=None, added=(), deleted=()):
+        changes = {"edited_rows": edited or {}, "added_rows": [*added], "deleted_rows": [*deleted]}
+        self.app.session_state[self.session.editing.key] = changes
+        return self.run()
+
+    @property
+    def text(self):
+        kinds = ("markdown", "caption", "error", "warning", "info", "success")
+        words = [element.value for kind in kinds for element in getattr(self.app, kind)]
+        data = [json.loads(element.proto.json) for element in self.app.get("bidi_component")]
+        return "\n".join([*words, *(each.get("html", "") for each in data)])
+
+
+@pytest.fixture
+def page():
+    return Page()
+
+
+def test_it_opens_on_a_sample_with_its_gains(page):
+    assert "14 rows · 5 leaves · depth 2 · ` 100% ` right on these rows" in page.text
+    assert "0.247" in page.text
+    assert "unseen" not in page.text
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("name", samples.names()[:-1])
+def test_every_view_of_every_sample(page, name, language):
+    algorithm = ("id3", "c45", "cart", "auto")[
+        (samples.names().index(name) + len(language) * (language == "zh")) % 4
+    ]
+    page.set("selectbox", "Sample", name).set("segmented_control", "Algorithm", algorithm)
+    page.set("segmented_control", "Language", language)
+    details = [f"explore.{part}" for part in ("arithmetic", "see", "rows", "by_hand", "book")]
+    studies = [f"test.{part}" for part in ("curves", "importance", "sizes", "rivals")]
+    page.view(every_figure=True).open("options.more", *details)
+    page.view(mode="steps", step=10**6).view(mode="quiz")
+    for tab in TABS:
+        page.view(tab=tab).open(*studies * (tab == "evaluate"))
+        assert not page.app.error
+    for kind in ("code", "document", "share"):
+        page.view(
+            **{"take.what": kind, "take.document": "solution" if name != "penguins" else "report"}
+        )
+        assert not page.app.error
+    assert Message(f"sample_lesson.{name}").text(language) in page.text
+
+
+def test_edits_pile_up_and_outlast_tabs_and_options(page):
+    page.view(tab="data").edit({0: {"0": "Fog"}}).edit({0: {"0": "Fog"}, 1: {"0": "Hail"}})
+    page.set("segmented_control", "Algorithm", "cart").view(tab="rules").view(tab="data")
+    page.edit(added=[{"0": "Snow", "4": "No"}], deleted=[2])
+    outlook = page.session.work.table.frame["Outlook"].tolist()
+    assert (outlook[:3], outlook[-1], len(outlook)) == (["Fog", "Hail", "Rain"], "Snow", 14)
+    page.click("Undo").click("Undo").click("Undo")
+    assert page.session.work.table.frame["Outlook"].tolist()[:3] == ["Fog", "Sunny", "Overcast"]
+    assert page.click("Redo").session.work.table.frame["Outlook"][1] == "Hail"
+
+
+def test_a_filtered_page_edits_the_right_rows(page):
+    page.set("selectbox", "Sample", "penguins").view(tab="data").set(
+        "text_input", "Find rows", "gentoo"
+    )
+    page.edit({0: {"2": "heavy"}})
+    table = page.session.work.table
+    assert (table.cells().iloc[152, 2], table.kinds["bill_length_mm"]) == ("heavy", "number")
+    assert "heavy" in page.text and "row 153" in page.text
+
+
+def test_columns_are_added_renamed_changed_and_deleted(page):
+    page.view(tab="data").open("grid.columns")
+    page.find("text_input", "Name").set_value("Sky")
+    assert list(page.open("grid.columns").tree.to_dict()) == ["Sky"]
+    page.find("segmented_control", "Kind").set_value("number")
+    assert "cannot be a number column" in page.open("grid.columns").app.error[0].value
+    page.find("text_input", "New column").set_value("Mood")
+    page.find("button", "Add").click()
+    page.open("grid.columns").click("Delete this column")
+    assert page.session.work.table.names == (
+        "Temperature",
+        "Humidity",
+        "Wind",
+        "PlayTennis",
+        "Mood",
+    )
+
+
+def test_typing_into_an_empty_table(page):
+    assert "Type or paste rows" in page.click("Empty table").text
+    page.edit(added=[{"0": str(n * 1.5), "3": "big" if n > 2 else "small"} for n in range(6)])
+    assert page.tree.to_dict() == {"feature 1": {"<= 3.75": "small", "> 3.75": "big"}}
+
+
+@pytest.mark.parametrize(
+    ("data", "says"),
+    [
+        (b"", "empty"),
+        (b"a,b,c\n", "no rows"),
+        (b"a\n1\n2\n", "one column"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not a table"),
+        (b"a,b,class\n1,x,\n2,y,\n3,x,\n", "blank in every row"),
+        (b'{"format": "id3-project", "version": 9}', "newer"),
+    ],
+)
+def test_a_bad_file_leaves_the_table_that_was_there(page, data, says):
+    page.view(tab="data").edit({0: {"0": "Fog"}}).upload(data)
+    assert says in page.app.error[0].value
+    assert page.session.work.table.frame["Outlook"][0] == "Fog"
+
+
+def test_an_upload_is_reported_and_can_be_undone(page):
+    rows = "".join(f"{n},{'青绿乌黑'[n % 2 * 2 :][:2]},{'是否'[n % 2]}\n" for n in range(1, 13))
+    page.upload(f"编号,色泽,好瓜\n{rows}".encode("gbk"))
+    assert "The encoding was guessed" in page.text and "looks like an ID" in page.text
+    assert list(page.click("Use it").tree.to_dict()) == ["编号"]
+    assert page.click("Undo").click("Undo").session.work.name == "play_tennis"
+
+
+def test_a_measurement_is_cut_into_bands(page):
+    page.set("selectbox", "Sample", "iris").set("selectbox", "Class column", "petal length")
+    assert "is a measurement" in page.app.error[0].value
+    assert len(page.click("Cut into bands").tree.classes) == 3
+    page.set("selectbox", "Cut the class into bands", "limits").set(
+        "text_input", "Limits between the bands", "2；5"
+    )
+    assert page.tree.classes == ("≤ 2", "(2, 5]", "> 5")
+
+
+def test_overfitting_is_named_and_auto_is_one_click(page):
+    page.set("selectbox", "Sample", "iris")
+    page.finish()
+    assert "This tree memorises its rows" in page.run().text
+    assert "Auto grew" in page.click("Use Auto").text
+
+
+def test_validation_rows_and_costs(page):
+    page.set("selectbox", "Sample", "watermelon_2.0").open("options.more")
+    page.set("selectbox", "Pruning", "pre").set("selectbox", "Validation rows", "rows")
+    assert "no row 18" in page.set("text_input", "Row numbers", "4-18").app.error[0].value
+    assert "10 rows" in page.set("text_input", "Row numbers", "4，5, 8-9 11 - 13").text
+    page.set("selectbox", "Rare classes and costs", "costs")
+    page.set("number_input", "Cost of missing ` 否 `", 5.0)
+    assert page.session.work.recipe.class_weight == (("否", 5.0),)
+
+
+def test_classify_with_unknown_and_new_values(page):
+    page.view(tab="classify")
+    assert "Where Outlook is Sunny and Humidity is High" in page.text
+    assert "With Humidity unknown" in page.set("selectbox", "` Humidity `", None).text
+    page.set("selectbox", "Sample", "weather_numeric").set("text_input", "` humidity `", "damp")
+    assert "needs a number" in page.app.error[0].value
+
+
+def test_growing_by_hand_from_the_root(page):
+    page.open("explore.by_hand").click("Start from the root alone")
+    page.set("selectbox", "Split on", "Wind").click("Split here")
+    assert page.tree.to_dict() == {"Wind": {"Weak": "Yes", "Strong": "No"}}
+    assert (
+        "Your tree: 2 leaves, ` 64.3% ` right on these rows. The algorithm's own: 5 leaves"
+        in page.text
+    )
+    page.view(tab="evaluate").finish()
+    assert "made by hand have seen all the rows" in page.run().text
+    page.set("multiselect", "Leave out", ["Wind"])
+    assert "no longer applies" in page.text
+
+
+def test_the_two_kinds_of_c45(page):
+    page.set("selectbox", "Sample", "golf").set("segmented_control", "Algorithm", "c45")
+    assert "humidity <= 75:" in page.tree.to_text()
+    page.set("segmented_control", "Kind of C4.5", "textbook")
+    assert page.session.work.recipe.criterion == "gain_ratio"
+    assert "highest gain ratio wins" in page.text
