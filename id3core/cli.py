@@ -189,9 +189,8 @@ def gains(language: Language, **options: Any) -> None:
         for cut in table["threshold"]
     ]
     with pd.option_context("display.unicode.east_asian_width", True):
-        click.echo(
-            f"{root.text(language)}\n{table.to_string(float_format='{:.3f}'.format, index_names=False)}"
-        )
+        click.echo(root.text(language))
+        click.echo(table.to_string(float_format="{:.3f}".format, index_names=False))
 
 
 @main.command()

@@ -1,6 +1,5 @@
 import os
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -48,5 +47,9 @@ def visit(chromium, url):
     for visitor in visitors:
         assert not visitor.page.get_by_test_id("stException").count()
         visitor.context.close()
-        remote = [r for r in visitor.requests if not re.match(r"(blob:)?http://127\.0\.0\.1:|data:|file:", r)]
+        remote = [
+            r
+            for r in visitor.requests
+            if not re.match(r"(blob:)?http://127\.0\.0\.1:|data:|file:", r)
+        ]
         assert (remote, visitor.errors) == ([], [])

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 
 import id3core
 from id3core.messages import Message
-from id3core.tables import to_csv
 from tests.awkward import TEXTS
 from tests.browser import free_port, serve
 
@@ -18,7 +17,11 @@ LOCALES = {"en": "en-US", "zh": "zh-CN"}
 
 
 def file(text, name="table.csv"):
-    return {"name": name, "mimeType": "text/csv", "buffer": text if isinstance(text, bytes) else text.encode()}
+    return {
+        "name": name,
+        "mimeType": "text/csv",
+        "buffer": text if isinstance(text, bytes) else text.encode(),
+    }
 
 
 def words(language):
@@ -39,13 +42,17 @@ def test_mushrooms_from_upload_to_answer(visit, shared):
     expect(user.panel.locator("tbody tr").first).to_contain_text(re.compile(r"odor.*0\.906", re.S))
     user.node("odor is n:").click()
     expect(user.panel).to_contain_text("3,528 rows")
-    expect(user.panel.locator("tbody tr").first).to_contain_text(re.compile(r"spore-print-color.*0\.145", re.S))
+    expect(user.panel.locator("tbody tr").first).to_contain_text(
+        re.compile(r"spore-print-color.*0\.145", re.S)
+    )
     user.tab("Data")
     user.edit(0, 4, "minty")
     expect(user.node("odor is minty")).to_be_attached()
     user.tab("Classify")
     user.choose("odor", "f")
-    expect(user.page.locator(".id3-answer")).to_contain_text("Where odor is f, the training table has 2,160 rows")
+    expect(user.page.locator(".id3-answer")).to_contain_text(
+        "Where odor is f, the training table has 2,160 rows"
+    )
     expect(user.page.locator("g.node.id3-lit")).to_have_count(2)
 
 
@@ -94,11 +101,12 @@ def test_quick_edits_survive_a_change_of_tab_and_a_reload(visit):
     assert [table.iloc[0, 0], table.iloc[2, 1], table.iloc[4, 2]] == ["Fog", "Icy", "Damp"]
 
 
+@pytest.mark.parametrize("confirm", [True, False])
 @pytest.mark.parametrize("away", ["Rules", "CART", "中文"])
-def test_a_cell_that_is_still_open_is_kept(visit, away):
+def test_an_edit_is_kept_when_the_next_click_comes_at_once(visit, away, confirm):
     user = visit()
     user.tab("Data")
-    user.edit(0, 0, "Fog", confirm=False, wait=False)
+    user.edit(0, 0, "Fog", confirm=confirm, wait=False)
     user.press(away)
     expect(user.node("Fog")).to_be_attached()
 
@@ -162,7 +170,8 @@ def test_a_lecturer_steps_through_the_watermelons(visit, language):
     expect(user.node("清晰")).to_contain_text("脐部")
     overflowing = """nodes => nodes.filter(node => {
         const box = node.querySelector("path").getBoundingClientRect();
-        return [...node.querySelectorAll("text")].some(t => t.getBoundingClientRect().right > box.right);
+        const lines = [...node.querySelectorAll("text")];
+        return lines.some(line => line.getBoundingClientRect().right > box.right);
     }).length"""
     assert user.page.locator("g.node").evaluate_all(overflowing) == 0
 
@@ -181,7 +190,7 @@ def test_an_analyst_pastes_evaluates_and_scores(visit):
     expect(user.page.locator("g.node.id3-selected")).to_contain_text("Adelie")
     user.tab("Classify")
     user.press("A file of new rows")
-    user.upload(file(to_csv(penguins[:3].assign(note="=1+1"))), "stMain")
+    user.upload(file(penguins[:3].assign(note="=1+1").to_csv(index=False)), "stMain")
     scored = pd.read_excel(io.BytesIO(user.download("Excel")))
     assert scored[["note", "prediction"]].to_numpy().tolist() == [["=1+1", "Adelie"]] * 3
 
@@ -189,7 +198,9 @@ def test_an_analyst_pastes_evaluates_and_scores(visit):
 def test_awkward_text_stays_text(visit):
     name = "**a** $x$ :material/home: <i>`"
     user = visit()
-    frame = pd.DataFrame({name: TEXTS[:18] * 2, "![i](http://127.0.0.1:9/y)": ["<img src=x>", ":red[b]"] * 18})
+    frame = pd.DataFrame(
+        {name: TEXTS[:18] * 2, "![i](http://127.0.0.1:9/y)": ["<img src=x>", ":red[b]"] * 18}
+    )
     user.upload(file(frame.to_csv(index=False)))
     assert sorted(user.page.locator("g.edge text").all_text_contents()) == sorted(TEXTS[:18])
     expect(user.panel).to_contain_text(name)
@@ -248,4 +259,6 @@ def test_the_report_works_offline(visit, tmp_path):
     user.context.set_offline(True)
     user.page.goto((tmp_path / "report.html").as_uri())
     user.node("Outlook is Sunny").click()
-    expect(user.page.locator("[data-node]:visible")).to_contain_text(re.compile(r"Humidity.*0\.971", re.S))
+    expect(user.page.locator("[data-node]:visible")).to_contain_text(
+        re.compile(r"Humidity.*0\.971", re.S)
+    )

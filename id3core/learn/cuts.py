@@ -226,14 +226,13 @@ class CutScorer:
             left, right = nodes.running(by_value[0]), nodes.running(by_value[1])
             right += nodes.spread(left[:, nodes.ends])
             purity = left / np.maximum(terms.left, 1) + right / np.maximum(terms.right, 1)
-            gains = (purity * 2.0**_BITS).astype(np.int64)
+            gains = np.asarray(purity * 2.0**_BITS, np.int64)
         else:
             gains = nodes.running_max(by_value[0])
             right = np.roll(nodes.running_max(by_value[1], backwards=True), -1, axis=1)
             right[:, nodes.ends] = 0
             gains += right
-        gains -= nodes.spread(gains[:, nodes.ends] - _ALLOWED)
-        return gains
+        return np.asarray(gains - nodes.spread(gains[:, nodes.ends] - _ALLOWED))
 
     def gains_of(self, scores: Ints) -> Floats:
         """Scores as (..., node) in the criterion's own units."""

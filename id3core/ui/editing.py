@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -27,6 +27,7 @@ class Editing:
     rows: Ints
     page: pd.DataFrame
     taken: str | None = None
+    has_deleted: bool = False
     key: str = field(default_factory=lambda: f"grid-{secrets.token_hex(4)}")
 
     @classmethod
@@ -36,10 +37,23 @@ class Editing:
         page.insert(0, ROW, rows + 1)
         return cls(work, work, view, rows, page)
 
+    def following(self, work: Work) -> Editing | None:
+        """The same grid after a change of options; None if it has to be drawn afresh."""
+        if work is self.shows:
+            return self
+        # Deleting rows renumbers those that are held out, so the start must stay as it was.
+        if work.table is not self.shows.table or self.has_deleted:
+            return None
+        return replace(self, start=replace(work, table=self.start.table), shows=work)
+
+    def after(self, changes: Mapping[str, Any]) -> Editing:
+        deleted = bool(changes.get("deleted_rows"))
+        return replace(self, shows=self._applied(changes), taken=repr(changes), has_deleted=deleted)
+
     def is_new(self, changes: Mapping[str, Any]) -> bool:
         return repr(changes) != self.taken and (self.taken is not None or any(changes.values()))
 
-    def applied(self, changes: Mapping[str, Any]) -> Work:
+    def _applied(self, changes: Mapping[str, Any]) -> Work:
         table = self.start.table
 
         def named(cells: Mapping[str, Any]) -> dict[str, str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 import streamlit as st
 
@@ -90,6 +91,11 @@ def _explain(session: Session, problem: InputError) -> None:
             )
 
 
+def _view(tab: str) -> ModuleType:
+    """A view is imported when it is first opened, so as not to delay the first tree."""
+    return import_module(f"id3core.ui.views.{tab}")
+
+
 def _tabs(session: Session, model: Model | None) -> None:
     labels = [say(f"tab.{name}") for name in TABS]
     key = f"tabs:{session.language}"
@@ -100,11 +106,17 @@ def _tabs(session: Session, model: Model | None) -> None:
     def change() -> None:
         session.attempt(lambda: session.view.update(tab=TABS[labels.index(st.session_state[key])]))
 
-    with st.tabs(labels, key=key, on_change=change)[TABS.index(chosen)], guard():
-        if chosen != "data":
+    tabs = dict(zip(TABS, st.tabs(labels, key=key, on_change=change), strict=True))
+    if chosen != "data" and session.editing:
+        # The grid reports an edit a moment after it is made, and not at all once it is gone.
+        if session.view.get("grid_was_open"):
+            with tabs["data"]:
+                _view("data").linger(session.editing)
+        else:
             session.editing = None
+    session.view["grid_was_open"] = chosen == "data"
+    with tabs[chosen], guard():
         if model or chosen in ("data", "export"):
-            # A view is imported when it is first opened, so as not to delay the first tree.
-            import_module(f"id3core.ui.views.{chosen}").show(session, model)
+            _view(chosen).show(session, model)
         else:
             st.caption(markdown("page.no_tree"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
@@ -91,12 +91,11 @@ class Session:
 
     def take_edits(self) -> None:
         """Bring in what has been typed into the grid. Doing so twice changes nothing."""
-        editing = self.editing
-        if editing and editing.shows is self.work:
-            changes = st.session_state.get(editing.key)
-            if changes is not None and editing.is_new(changes):
-                self.commit(editing.applied(changes))
-                self.editing = replace(editing, shows=self.work, taken=repr(changes))
+        editing = self.editing = self.editing and self.editing.following(self.work)
+        changes = st.session_state.get(editing.key) if editing else None
+        if editing and changes is not None and editing.is_new(changes):
+            self.editing = editing.after(changes)
+            self.commit(self.editing.shows)
 
     def attempt(self, action: Callable[..., object], *arguments: Any) -> None:
         """Do what the user asked for; bad input becomes a message and changes nothing."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from dataclasses import replace
 
 import streamlit as st
@@ -25,6 +26,8 @@ def show(session: Session) -> None:
 
     def set_language(language: Language) -> None:
         session.language = session.view["language"] = language
+        if session.editing:  # the tabs are about to be rebuilt; let the grid report its last edit
+            time.sleep(0.25)
 
     control(
         st.segmented_control,

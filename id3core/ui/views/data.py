@@ -28,11 +28,12 @@ from id3core.ui.widgets import (
 )
 
 _PAGE_CELLS, _PAGE_ROWS = 10_000, 500
+_WIDTHS = [13, 7]
 _EXCEL_ROWS = 1_048_575
 
 
 def show(session: Session, model: Model | None) -> None:
-    left, right = st.columns([13, 7], gap="medium")
+    left, right = st.columns(_WIDTHS, gap="medium")
     with left:
         _grid(session)
     if model:
@@ -40,6 +41,30 @@ def show(session: Session, model: Model | None) -> None:
             Viewer("data", model.tree).draw(500)
             focus = Focus(session, model, model.tree, 0)
             html("root-panel", node_panel(model, model.tree, 0, focus.gains, session.language))
+
+
+def linger(editing: Editing) -> None:
+    """The grid alone, in its usual place, for a tab that has just been left."""
+    with st.columns(_WIDTHS, gap="medium")[0]:
+        st.empty()
+        _editor(editing)
+
+
+def _editor(editing: Editing) -> None:
+    config = {
+        str(place): st.column_config.TextColumn(name)
+        for place, name in enumerate(editing.start.table.names)
+    }
+    st.data_editor(
+        editing.page,
+        key=editing.key,
+        num_rows="dynamic",
+        hide_index=True,
+        column_config={ROW: st.column_config.NumberColumn("#", disabled=True, width=56), **config},
+        placeholder="",
+        row_height=28,
+        height=480,
+    )
 
 
 def _grid(session: Session) -> None:
@@ -74,22 +99,9 @@ def _grid(session: Session) -> None:
         lazily(st.popover, "grid.columns", lambda: _columns(session))
         lazily(st.popover, "grid.download", lambda: _downloads(session))
     editing = session.editing
-    if not editing or editing.shows is not work or editing.view != (text, page):
+    if not editing or editing.view != (text, page):
         editing = session.editing = Editing.of(work, (text, page), rows[(page - 1) * size :][:size])
-    config = {
-        str(place): st.column_config.TextColumn(name)
-        for place, name in enumerate(editing.start.table.names)
-    }
-    st.data_editor(
-        editing.page,
-        key=editing.key,
-        num_rows="dynamic",
-        hide_index=True,
-        column_config={ROW: st.column_config.NumberColumn("#", disabled=True, width=56), **config},
-        placeholder="",
-        row_height=28,
-        height=480,
-    )
+    _editor(editing)
     if len(rows) > size or text:
         first = (page - 1) * size
         st.caption(
