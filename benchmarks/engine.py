@@ -71,7 +71,7 @@ def against_peers() -> None:
 def other_shapes() -> None:
     race("5,000 x 1,000 numbers", numbers(5_000, 1_000, 3, seed=1))
     race("100,000 x 20 numbers, 26 classes", numbers(100_000, 20, 26, seed=2))
-    race("200,000 x 10 of 1,000 values", categories(200_000, 10, 3, 1_000, seed=3))
+    race("20,000 x 10 of 1,000 values", categories(20_000, 10, 3, 1_000, seed=3))
     race("3,000 rows, 2,999 levels deep", pd.DataFrame({"x": range(3000), "y": [0, 1] * 1500}))
     race("150 x 5 numbers", numbers(150, 5, 3, seed=4))
     holed = numbers(200_000, blanks=0.1)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from id3core.messages import InputError, Message
 
-Limit = Literal["megabytes", "rows", "columns", "cells", "classes", "picture_nodes"]
+Limit = Literal["megabytes", "rows", "columns", "cells", "classes", "tree_nodes", "picture_nodes"]
 
 PROFILES: dict[str, dict[Limit, int]] = {
     "local": {
@@ -16,6 +16,7 @@ PROFILES: dict[str, dict[Limit, int]] = {
         "columns": 2_000,
         "cells": 50_000_000,
         "classes": 200,
+        "tree_nodes": 10_000_000,
         "picture_nodes": 20_000,
     },
     "public": {
@@ -24,6 +25,7 @@ PROFILES: dict[str, dict[Limit, int]] = {
         "columns": 200,
         "cells": 1_000_000,
         "classes": 50,
+        "tree_nodes": 300_000,
         "picture_nodes": 1_000,
     },
 }

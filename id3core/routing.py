@@ -15,6 +15,10 @@ UNSEEN = 2**31 - 1  # the code of a value that the training table does not have
 _MOST_ENTRIES = 1 << 18  # in flight at once; blanks multiply them
 
 
+class TooManyParts(Exception):
+    """Spreading these blanks at once would fill the memory."""
+
+
 class Cells(Protocol):
     def at(self, feature: Ints, rows: Ints) -> Floats:
         """One cell for each row: a number, a category's code, or NaN for a blank."""
@@ -104,11 +108,17 @@ class Router:
         return branch
 
     def step(
-        self, entries: Entries, cells: Cells, first_child: Ints, share: Floats | None = None
+        self,
+        entries: Entries,
+        cells: Cells,
+        first_child: Ints,
+        share: Floats | None = None,
+        most: float = np.inf,
     ) -> tuple[Entries, Entries]:
         """Move entries from splits to their children. Also give those that no branch takes.
 
-        Blanks are spread by each child's `share`, or else as these entries' known values are.
+        Blanks are spread by each child's `share`, or else as these entries' known values are,
+        into no more than `most` parts.
         """
         branch = self.branch(entries, cells)
         moved = entries.moved(first_child.take(entries.node) + branch)
@@ -118,6 +128,8 @@ class Router:
         if not len(blanks):
             return moved, stopped
         fan = self.nodes.n_branches[blanks.node]
+        if fan.sum() > most:
+            raise TooManyParts
         children = ranges(first_child[blanks.node], fan)
         source = np.repeat(np.arange(len(blanks)), fan)
         if share is None:
@@ -133,18 +145,19 @@ class Router:
         nodes, pending = self.nodes, [entries]
         while pending:
             entries = pending.pop()
-            if len(entries) > _MOST_ENTRIES:
-                pending += map(entries.take, np.array_split(np.arange(len(entries)), 2))
-                continue
             going = nodes.is_split.take(entries.node)
             yield entries.where(~going)
-            if going.any():
-                moved, stopped = self.step(
-                    entries.where(going), cells, nodes.first_child, nodes.share
-                )
-                pending.append(moved)
-                if len(stopped):
-                    yield stopped
+            if not len(entries := entries.where(going)):
+                continue
+            most = _MOST_ENTRIES - len(entries) if len(entries) > 1 else np.inf
+            try:
+                moved, stopped = self.step(entries, cells, nodes.first_child, nodes.share, most)
+            except TooManyParts:
+                pending += map(entries.take, np.array_split(np.arange(len(entries)), 2))
+                continue
+            pending.append(moved)
+            if len(stopped):
+                yield stopped
 
     def descend(self, entries: Entries, cells: Cells, child: int) -> Entries:
         """Of entries at a node of a whole tree, those that go on to one of its children."""

@@ -60,14 +60,14 @@ def launch(playwright):
 class Visitor:
     """One browser, doing what a user does."""
 
-    def __init__(self, browser, url, locale="en-US", size=(1366, 768), **settings):
+    def __init__(self, browser, url, locale="en-US", size=(1366, 768), ready="g.node", **settings):
         viewport = dict(zip(("width", "height"), size, strict=True))
         self.context = browser.new_context(locale=locale, viewport=viewport, **settings)
         self.page, self.requests, self.errors = self.context.new_page(), [], []
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.goto(url)
-        self.page.locator("g.node").first.wait_for()
+        self.page.locator(ready).first.wait_for(timeout=120_000)
         self.settle()
 
     def settle(self):

@@ -234,3 +234,20 @@ def test_rules_merge_their_conditions():
 def test_bad_input_names_its_cause(data, options, says):
     with pytest.raises(InputError, match=says):
         fit(data, **options)
+
+
+@pytest.mark.parametrize(("algorithm", "blanks"), [("c45", 0), ("id3", 0.5)])
+def test_a_tree_that_would_fill_the_memory_is_refused(algorithm, blanks, monkeypatch):
+    monkeypatch.setenv("ID3_LIMITS", "public")
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.integers(0, 2000, (40_000, 3)).astype(str))
+    frame = frame.mask(random.random(frame.shape) < blanks).assign(y=random.integers(0, 2, 40_000))
+    with pytest.raises(InputError, match="limit of 300,000 nodes"):
+        fit(frame, algorithm=algorithm, min_leaf=1 - 2 * blanks)
+
+
+def test_blanks_are_predicted_in_parts_when_they_multiply(monkeypatch):
+    tree, rows = fit(sample("penguins")), sample("penguins").frame.assign(flipper_length_mm=np.nan)
+    at_once = tree.predict_proba(rows)
+    monkeypatch.setattr("id3core.routing._MOST_ENTRIES", 7)
+    np.testing.assert_allclose(tree.predict_proba(rows), at_once)

@@ -76,7 +76,7 @@ def page():
 
 
 def test_it_opens_on_a_sample_with_its_gains(page):
-    assert "14 rows · 5 leaves · depth 2 · ` 100% ` right on these rows" in page.text
+    assert "14 rows · 5 leaves · depth 2 · 100% right on these rows" in page.text
     assert "0.247" in page.text
     assert "unseen" not in page.text
 
@@ -197,15 +197,15 @@ def test_validation_rows_and_costs(page):
     assert "no row 18" in page.set("text_input", "Row numbers", "4-18").app.error[0].value
     assert "10 rows" in page.set("text_input", "Row numbers", "4，5, 8-9 11 - 13").text
     page.set("selectbox", "Rare classes and costs", "costs")
-    page.set("number_input", "Cost of missing ` 否 `", 5.0)
+    page.set("number_input", "Cost of missing 否", 5.0)
     assert page.session.work.recipe.class_weight == (("否", 5.0),)
 
 
 def test_classify_with_unknown_and_new_values(page):
     page.view(tab="classify")
     assert "Where Outlook is Sunny and Humidity is High" in page.text
-    assert "With Humidity unknown" in page.set("selectbox", "` Humidity `", None).text
-    page.set("selectbox", "Sample", "weather_numeric").set("text_input", "` humidity `", "damp")
+    assert "With Humidity unknown" in page.set("selectbox", "Humidity", None).text
+    page.set("selectbox", "Sample", "weather_numeric").set("text_input", "humidity", "damp")
     assert "needs a number" in page.app.error[0].value
 
 
@@ -214,7 +214,7 @@ def test_growing_by_hand_from_the_root(page):
     page.set("selectbox", "Split on", "Wind").click("Split here")
     assert page.tree.to_dict() == {"Wind": {"Weak": "Yes", "Strong": "No"}}
     assert (
-        "Your tree: 2 leaves, ` 64.3% ` right on these rows. The algorithm's own: 5 leaves"
+        "Your tree: 2 leaves, 64.3% right on these rows. The algorithm's own: 5 leaves"
         in page.text
     )
     page.view(tab="evaluate").finish()

@@ -97,6 +97,7 @@ class CutScorer:
         self.scale = np.ldexp(1.0, _BITS - np.frexp(batch.weight)[1])
         self.real_scale = np.ldexp(1.0, _BITS - np.frexp(real_weight)[1])
         self.unit = self.scale * batch.weight  # the score of a gain of 1
+        self._frames: dict[tuple[int, bool], Ints] = {}
         self.mass = self.real_mass = self.even_terms = None
         plain = not batch.data.has_blanks[features].any() and entries.weight is None
         if not plain or rules.class_weight is not None:
@@ -132,16 +133,13 @@ class CutScorer:
 
     def cuts(self, features: Ints, codes: Ints, skip_blanks: bool) -> Cuts:
         batch, data = self.batch, self.batch.data
-        n_columns, n = codes.shape
         terms = None if skip_blanks else self.even_terms
-        tail = np.arange(n) if terms is None else batch.labels
-        tail_bits = (n if terms is None else data.n_classes - 1).bit_length()
+        tail_bits = (codes.shape[1] if terms is None else data.n_classes - 1).bit_length()
         rank_bits = int(data.n_values[features].max()).bit_length()
-        short = tail_bits + rank_bits + (batch.n_nodes - 1).bit_length() < 32
-        keys = np.left_shift(codes, tail_bits, dtype=np.int32 if short else np.int64)
-        keys |= ((batch.entries.node << rank_bits + tail_bits) | tail).astype(
-            keys.dtype, copy=False
-        )
+        frame = self._key_frame(rank_bits + tail_bits, terms is None)
+        keys = codes.astype(frame.dtype)
+        keys <<= tail_bits
+        keys |= frame
         keys.sort(axis=1)
         if terms is None:
             entry = keys & (1 << tail_bits) - 1
@@ -150,8 +148,7 @@ class CutScorer:
             labels = keys.astype(batch.labels.dtype) & (1 << tail_bits) - 1
         keys >>= tail_bits
         rank_mask = (1 << rank_bits) - 1
-        order = labels.argsort(axis=1, kind="stable")
-        order[1:] += n * np.arange(1, n_columns)[:, None]
+        order = _by_class(labels, data.n_classes)
 
         allowed = np.zeros(keys.shape, dtype=bool)
         np.not_equal(keys[:, 1:], keys[:, :-1], out=allowed[:, :-1])
@@ -174,6 +171,16 @@ class CutScorer:
         scores = self._gains(terms, order)
         scores *= allowed
         return Cuts(keys, rank_mask, scores, terms, blank_counts)
+
+    def _key_frame(self, low_bits: int, by_entry: bool) -> Ints:
+        """Sort keys are (node, rank, tail), where the tail is the entry or only its class."""
+        if (low_bits, by_entry) not in self._frames:
+            batch = self.batch
+            tail = np.arange(len(batch.labels)) if by_entry else batch.labels
+            short = low_bits + (batch.n_nodes - 1).bit_length() < 32
+            frame = batch.entries.node << low_bits | tail
+            self._frames[low_bits, by_entry] = frame.astype(np.int32) if short else frame
+        return self._frames[low_bits, by_entry]
 
     def _class_sums(self, mass_by_class: Ints) -> Floats:
         sums = np.zeros((self.batch.data.n_classes, len(mass_by_class), self.batch.n_nodes))
@@ -219,7 +226,7 @@ class CutScorer:
         for target, source in zip(by_value, terms.by_class, strict=True):
             target.reshape(-1)[order] = source
         if self.entropy:  # each node's changes add up to 0, so one running sum serves them all
-            gains = by_value[0].cumsum(axis=1)
+            gains = by_value[0].cumsum(axis=1, out=by_value[0])
             gains += terms.base
             return gains
         if self.rules.criterion == "gini":
@@ -304,6 +311,17 @@ class CutScorer:
         scores.high = np.where(uncut, batch.data.n_values[features, None], scores.high)
         scores.blank = np.where(uncut, 1, 2)
         return uncut
+
+
+def _by_class(labels: Ints, n_classes: int) -> Ints:
+    """Flat positions that put each line of labels in order of class, and otherwise as it was."""
+    n_lines, n = labels.shape
+    if n_classes <= 4:  # picking out a few classes is quicker than a radix sort
+        picked = [np.flatnonzero(labels == label) for label in range(n_classes)]
+        return np.concatenate([places.reshape(n_lines, -1) for places in picked], axis=1)
+    order = labels.argsort(axis=1, kind="stable")
+    order[1:] += n * np.arange(1, n_lines)[:, None]
+    return order
 
 
 def _squared(mass: Ints) -> Ints:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from id3core import progress
+from id3core import limits, progress
 from id3core.arrays import Bools, Floats, Ints, starts_of
 from id3core.learn.batch import Batch
 from id3core.learn.by_hand import HandSplits
@@ -15,13 +15,14 @@ from id3core.learn.dataset import Dataset
 from id3core.learn.rules import J48_TOLERANCE, Rules
 from id3core.learn.scoring import choose, record_below, score
 from id3core.learn.splits import SplitMaker
+from id3core.messages import InputError
 from id3core.nodes import Nodes, Reason, breadth_first
 from id3core.recipe import HandSplit
-from id3core.routing import Entries, Router
+from id3core.routing import Entries, Router, TooManyParts
 
 # A wider level is grown in parts, deepest first. That keeps the work in cache, and bounds the
 # memory when blanks send rows down several branches.
-_BATCH = 100_000
+_BATCH = 250_000
 _WEIGHTLESS = 1e-3  # of an average row: classes that weigh less are not worth a split
 
 
@@ -95,7 +96,7 @@ class _Grower:
         self.hand = HandSplits(splits, self.maker)
         self.stack: list[_Frontier] = []
         self.decided: list[tuple[Ints, Nodes, Ints]] = []  # ids, nodes, their first children's ids
-        self.n_nodes = 1
+        self.n_nodes, self.most_nodes = 1, limits.limit("tree_nodes")
         self.placed = 0.0  # the weight that has reached a leaf
         root = np.zeros(1, np.intp)
         self._admit(_Frontier(root, root, data.class_counts(sample)[None], sample))
@@ -132,7 +133,13 @@ class _Grower:
         if self.hand.waiting:
             self.hand.pass_down(nodes, ids, depth, self.n_nodes + first_child)
         entries = frontier.entries.where(nodes.is_split.take(frontier.entries.node))
-        entries, _ = Router(nodes).step(entries, data, first_child)
+        size = (self.n_nodes + n_children) * max(1, data.n_classes / 16)
+        try:
+            entries, _ = Router(nodes).step(entries, data, first_child, most=6 * self.most_nodes)
+        except TooManyParts:
+            size = np.inf
+        if size > self.most_nodes:
+            raise InputError("limit.tree_nodes", limit=self.most_nodes)
         counts = entries.class_counts(data.labels, n_children, data.n_classes)
         children = self.n_nodes + np.arange(n_children)
         self.n_nodes += n_children

@@ -15,7 +15,7 @@ from id3core.learn.rules import J48_TOLERANCE
 from id3core.nodes import Reason
 from id3core.threads import parallel_map
 
-_BLOCK = 100_000  # cells scored in one go: enough to hide Python's overhead, and still in cache
+_BLOCK = 200_000  # cells scored in one go: enough to hide Python's overhead, and still in cache
 _J48_SLACK = 1e-3
 RECORD_ROWS = 30  # Auto counts a feature's record above a node as this many rows
 _RECORD_KEPT = 0.75  # of the record from one level to the next

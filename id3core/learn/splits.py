@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from id3core import limits
 from id3core.arrays import Bools, Floats, Ints, ranges, starts_of, tally
 from id3core.learn.batch import Batch, Scores
 from id3core.learn.branches import count_branches
@@ -130,6 +131,7 @@ class SplitMaker:
             if rules.empty_branches:
                 fan = np.where(is_category, blank_code + (own & data.has_blanks[feature]), 0)
                 fan[list(groups)] = 0
+                limits.check(tree_nodes=int(fan.sum()))
                 grouped = fan[node] == 0
                 node = np.concatenate([np.repeat(np.arange(n), fan), node[grouped]])
                 code = np.concatenate([ranges(0 * fan, fan), code[grouped]])

@@ -67,10 +67,8 @@ def show_status(session: Session, model: Model, figures: DeltaGenerator) -> None
 
 
 def _hint(name: str) -> None:
-    if name not in samples.names():
-        st.caption(markdown("page.hint", name=name or "–"))
-    elif source := samples.source(name):
-        st.caption(markdown("page.source", source=source))
+    if source := samples.source(name) if name in samples.names() else name:
+        st.caption(markdown("page.hint", source=source))
 
 
 def _notices(session: Session, model: Model) -> None:

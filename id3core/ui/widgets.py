@@ -21,10 +21,13 @@ from id3core.ui.session import current
 Value = TypeVar("Value")
 Label = str | Message
 _UNSET = object()
+_HARMLESS = re.compile(r"[^\W_]+([ _/-][^\W_]+)*|\d+(\.\d+)?%?")
 
 
 def literal(text: str) -> str:
     """Users' text inside Markdown. Only a code span is left alone, and even that not by icons."""
+    if _HARMLESS.fullmatch(text):  # screen readers would read the marks of a label aloud
+        return text
     text = printable(text).replace(":material", ":\u200bmaterial")
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}"
