@@ -9,7 +9,7 @@ from benchmarks.common import ROOT
 
 BARE = ROOT / "benchmarks" / "bare_page.py"
 
-_ARM = """selector => {
+ARM = """selector => {
     const seen = () => [...document.querySelectorAll(selector)].map(e => e.textContent).join();
     const before = seen();
     let start;
@@ -31,7 +31,7 @@ _ARM = """selector => {
 
 def until_changed(page: Any, selector: str, action: Callable[[], Any]) -> float:
     """Seconds until the text under `selector` is different."""
-    page.evaluate(_ARM, selector)
+    page.evaluate(ARM, selector)
     action()
     return page.evaluate("stopwatch")
 

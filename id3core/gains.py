@@ -22,6 +22,7 @@ from id3core.nodes import Nodes, Reason
 from id3core.recipe import Criterion, Recipe
 from id3core.routing import Entries, Router
 from id3core.schema import Feature, Schema
+from id3core.threads import parallel_map
 from id3core.tree import Tree
 from id3core.values import as_moment
 
@@ -191,7 +192,8 @@ def _gains(batch: Batch, sample: Entries, made: Nodes | None = None) -> NodeGain
         return Candidate(data.schema, index, split, counts, blanks, penalty, merits[index], barred)
 
     tied = np.flatnonzero(np.isfinite(merits) & (merits >= merits[winner] - rules.tolerance))
-    rows = tuple(map(candidate, range(len(merits))))
+    cells = len(batch.entries) * len(merits) if len(batch.entries) > 20_000 else 0
+    rows = tuple(parallel_map(candidate, range(len(merits)), cells))
     return NodeGains(
         batch, sample, scores, rows, winner if winner >= 0 else None, tuple(tied.tolist()), average
     )

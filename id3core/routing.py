@@ -161,5 +161,11 @@ class Router:
 
     def descend(self, entries: Entries, cells: Cells, child: int) -> Entries:
         """Of entries at a node of a whole tree, those that go on to one of its children."""
-        moved, _ = self.step(entries, cells, self.nodes.first_child, self.nodes.share)
-        return moved.where(moved.node == child)
+        branch, nodes = self.branch(entries, cells), self.nodes
+        taken = branch == child - nodes.first_child[nodes.parent[child]]
+        spread = (branch == SPREAD) & (nodes.share[child] > 0)
+        if spread.any():
+            weight = entries.weights * np.where(spread, nodes.share[child], 1)
+            entries = Entries(entries.rows, entries.node, weight)
+        entries = entries.where(taken | spread)
+        return entries.moved(np.full(len(entries), child))

@@ -2,16 +2,34 @@
 
 from __future__ import annotations
 
+import gc
+from functools import cache
+from importlib import import_module
 from pathlib import Path
+
+import streamlit as st
 
 from id3core.export.layout import warm_up
 
 
-def show_page() -> None:
-    warm_up()  # before the slow imports, so that Graphviz loads beside them
-    from id3core.ui.page import show
+@cache
+def _load() -> None:
+    """The slow imports, with Graphviz loading beside them and no pauses to collect garbage."""
+    warm_up()
+    gc.disable()
+    try:
+        import_module("id3core.ui.page")
+        import_module("id3core.ui.views.explore")
+    finally:
+        gc.freeze()
+        gc.enable()
 
-    show()
+
+def show_page() -> None:
+    st.set_page_config("ID3 Explorer", layout="wide")
+    st.sidebar.title("ID3 Explorer", anchor=False)  # first, so that the browser can get going
+    _load()
+    import_module("id3core.ui.page").show()
 
 
 def launch(flags: list[str]) -> None:

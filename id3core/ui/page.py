@@ -16,7 +16,7 @@ from id3core.recipe import Bands, Recipe
 from id3core.saved.files import read_file
 from id3core.ui import components, headline, import_report, keeper, sidebar
 from id3core.ui.session import Session, current
-from id3core.ui.widgets import button, guard, markdown, say, waited_for
+from id3core.ui.widgets import button, guard, in_place, markdown, say, waited_for
 from id3core.work import Work
 
 TABS = ("explore", "data", "classify", "evaluate", "rules", "export")
@@ -24,16 +24,12 @@ _STILL_EMPTY = ("data.no_rows", "data.no_class")
 
 
 def show() -> None:
-    st.set_page_config("ID3 Explorer", layout="wide")
     with urgent(), guard():
         first_run, session = "id3" not in st.session_state, current()
         if first_run and (file := os.environ.get("ID3_OPEN")):
             session.attempt(lambda: session.open_bytes(read_file(file), Path(file).name))
             session.past = []
-        try:
-            session.take_edits()
-        except InputError as error:
-            session.error = error.message
+        session.catch_up()
         components.styles(session.language)
         with st.sidebar:
             sidebar.show(session)
@@ -56,7 +52,7 @@ def _main(session: Session) -> None:
     if problem:
         with status:
             _explain(session, problem)
-    _tabs(session, model)
+    in_place(lambda: _tabs(session, model))
     if model:
         with status, guard():
             headline.show_status(session, model, unseen)

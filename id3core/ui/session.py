@@ -97,6 +97,13 @@ class Session:
             self.editing = editing.after(changes)
             self.commit(self.editing.shows)
 
+    def catch_up(self) -> None:
+        """`take_edits`, for when the user has asked for nothing else."""
+        try:
+            self.take_edits()
+        except InputError as error:
+            self.error = error.message
+
     def attempt(self, action: Callable[..., object], *arguments: Any) -> None:
         """Do what the user asked for; bad input becomes a message and changes nothing."""
         self.error = None

@@ -15,11 +15,11 @@ from id3core.ui.session import Session
 from id3core.ui.widgets import button, control, lazily, markdown, named, say, upload
 from id3core.work import Work
 
-_LANGUAGE_NAMES = {"en": "English", "zh": "中文"}
+# 中文 as entities: at the first label beyond ASCII, Streamlit stops to load its emoji tables.
+_LANGUAGE_NAMES = {"en": "English", "zh": "&#20013;&#25991;"}
 
 
 def show(session: Session) -> None:
-    st.title("ID3 Explorer", anchor=False)
     _sources(session)
     _columns(session)
     options.show(session)

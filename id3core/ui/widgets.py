@@ -14,7 +14,7 @@ import streamlit as st
 
 from id3core import limits
 from id3core.export.lettering import printable
-from id3core.jobs import Job
+from id3core.jobs import Job, urgent
 from id3core.messages import InputError, Message, catalogue
 from id3core.ui.session import current
 
@@ -180,6 +180,22 @@ def guard() -> Iterator[None]:
         yield
     except InputError as error:
         st.error(markdown(error.message))
+
+
+def in_place(draw: Callable[[], object]) -> None:
+    """A part of the page that redraws alone, unless the work has changed or gone wrong."""
+    session = current()
+    work, error = session.work, session.error
+
+    @st.fragment
+    def part() -> None:
+        session.catch_up()
+        if session.work is not work or session.error != error:
+            st.rerun()
+        with urgent(), guard():
+            draw()
+
+    part()
 
 
 def waited_for(

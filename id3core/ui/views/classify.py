@@ -12,7 +12,6 @@ from id3core.export.flat import tested
 from id3core.export.grids import confusion_grid
 from id3core.export.panel import class_shares
 from id3core.export.templates import render_template
-from id3core.jobs import urgent
 from id3core.messages import Message
 from id3core.model import Model
 from id3core.tables import read_like, read_table, to_csv, to_xlsx
@@ -23,6 +22,7 @@ from id3core.ui.widgets import (
     button,
     download,
     guard,
+    in_place,
     lazily,
     markdown,
     remembered,
@@ -38,7 +38,7 @@ _EVERY_COLUMN, _MOST_OPTIONS, _MOST_PATHS = 12, 1000, 5
 
 def show(session: Session, model: Model) -> None:
     if switch("classify.what", ("one", "file"), "classify", size="small") == "one":
-        _one_sample(session, model)
+        in_place(lambda: _one_sample(session, model))
     else:
         _file(session, model)
 
@@ -97,11 +97,10 @@ def _form(session: Session, model: Model) -> dict[str, Any]:
     return {features[index].name: read(index, text) for index, text in typed.items()}
 
 
-@st.fragment
 def _one_sample(session: Session, model: Model) -> None:
     tree = model.tree
     left, right = st.columns([5, 15], gap="medium")
-    with urgent(), right, guard():
+    with right, guard():
         with left:
             row = _form(session, model)
         found = tree.explain(row)

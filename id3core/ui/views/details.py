@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from typing import get_args
 
-import numpy as np
 import streamlit as st
 
 from id3core import samples
@@ -74,7 +73,6 @@ def _arithmetic(focus: Focus, gains: NodeGains) -> None:
 
 def _rows(focus: Focus) -> None:
     entries = focus.model.rows_at(focus.tree, focus.node)
-    entries = entries.take(np.argsort(entries.rows, kind="stable"))
     show_rows(focus.session.work.table, focus.model.data.position[entries.rows], entries.weight)
 
 

@@ -7,71 +7,56 @@ from collections.abc import Callable
 import streamlit as st
 
 from id3core.export.panel import node_panel
-from id3core.jobs import urgent
 from id3core.messages import Message
 from id3core.model import Model
 from id3core.ui.components import Viewer, html
 from id3core.ui.focus import Focus
 from id3core.ui.session import Session
 from id3core.ui.views import details, quiz, steps
-from id3core.ui.widgets import guard, remembered, switch
-from id3core.work import Work
+from id3core.ui.widgets import in_place, remembered, switch
 
 
 def show(session: Session, model: Model) -> None:
-    _explore(session, model, session.work, session.error)
+    in_place(lambda: _explore(session, model))
 
 
-@st.fragment
-def _explore(session: Session, model: Model, work: Work, error: object) -> None:
-    """A click on a node redraws only this, unless it changed the work or went wrong."""
-    if session.work is not work or session.error != error:
-        st.rerun()
-    with urgent(), guard():
-        left, right = st.columns([11, 9], gap="medium")
-        with left, st.container(key="sticky"):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                mode = switch(
-                    "explore.mode", ("free", "steps", "quiz"), "mode", key="mode", size="small"
-                )
-                pruned = len(model.grown.nodes) > len(model.tree.nodes)
-                show_cut = (
-                    pruned and mode == "free" and remembered(st.toggle, "explore.show_cut", False)
-                )
-                stepper = steps.Stepper(session, model) if mode == "steps" else None
-                if stepper:
-                    stepper.controls()
-            tree = model.grown if show_cut or mode != "free" else model.tree
-            node = stepper.node if stepper else model.node_at(tree, session.selected)
-            focus = Focus(session, model, tree, node)
-            viewer = Viewer("explore", tree, [node])
-            if mode == "quiz":
-                marks = quiz.marks(focus, viewer)
-            else:
-                marks = (
-                    stepper.marks(viewer)
-                    if stepper
-                    else steps.cut_marks(model, viewer)
-                    if show_cut
-                    else {}
-                )
-            viewer.draw(
-                228, stepper.jump if stepper else focus.select, selected=f"n{node}", **marks
+def _explore(session: Session, model: Model) -> None:
+    left, right = st.columns([11, 9], gap="medium")
+    with left, st.container(key="sticky"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            mode = switch(
+                "explore.mode", ("free", "steps", "quiz"), "mode", key="mode", size="small"
             )
-            session.view["in_view"] = tree, viewer.shown
-        with right:
-            hidden = mode == "quiz" and not quiz.is_solved(focus)
-            lead = (
-                stepper.words(focus)
+            pruned = len(model.grown.nodes) > len(model.tree.nodes)
+            show_cut = (
+                pruned and mode == "free" and remembered(st.toggle, "explore.show_cut", False)
+            )
+            stepper = steps.Stepper(session, model) if mode == "steps" else None
+            if stepper:
+                stepper.controls()
+        tree = model.grown if show_cut or mode != "free" else model.tree
+        node = stepper.node if stepper else model.node_at(tree, session.selected)
+        focus = Focus(session, model, tree, node)
+        viewer = Viewer("explore", tree, [node])
+        if mode == "quiz":
+            marks = quiz.marks(focus, viewer)
+        else:
+            marks = (
+                stepper.marks(viewer)
                 if stepper
-                else steps.why_cut(model, node)
+                else steps.cut_marks(model, viewer)
                 if show_cut
-                else None
+                else {}
             )
-            _panel(focus, hidden, stepper.jump if stepper else focus.select, lead)
-            if mode == "quiz":
-                quiz.show(focus)
-            details.show(focus, hidden)
+        viewer.draw(228, stepper.jump if stepper else focus.select, selected=f"n{node}", **marks)
+        session.view["in_view"] = tree, viewer.shown
+    with right:
+        hidden = mode == "quiz" and not quiz.is_solved(focus)
+        lead = stepper.words(focus) if stepper else steps.why_cut(model, node) if show_cut else None
+        _panel(focus, hidden, stepper.jump if stepper else focus.select, lead)
+        if mode == "quiz":
+            quiz.show(focus)
+        details.show(focus, hidden)
 
 
 def _panel(

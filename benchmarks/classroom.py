@@ -1,0 +1,171 @@
+"""Thirty browsers at once, with the public limits: errors, mix-ups, memory and slow clicks.
+
+Each visitor has a table of its own, and clicks, edits or classifies every few seconds. In the last
+class one more visitor brings the largest table allowed, and asks for Auto and a huge export.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import random
+import re
+import sys
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import psutil
+from playwright.async_api import Error, async_playwright
+
+from benchmarks.common import numbers, show
+from benchmarks.page import ROOT_NODE, mixed
+from benchmarks.stopwatch import ARM, BARE, as_upload
+from tests.browser import launch, serve
+
+VISITORS, PAUSE = 30, (2, 6)  # seconds between one visitor's actions
+
+
+@dataclass
+class Outcome:
+    clicks: list[float] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    megabytes: float = 0
+
+    @property
+    def slow_click(self) -> float:
+        return 1000 * float(np.percentile(self.clicks, 95))
+
+
+async def timed(page: Any, selector: str, action: Awaitable[Any]) -> float:
+    await page.evaluate(ARM, selector)
+    await action
+    return await page.evaluate("stopwatch")
+
+
+async def bring(page: Any, frame: Any, selector: str) -> None:
+    file = as_upload("table.csv", frame.to_csv(index=False).encode())
+    await timed(page, selector, page.locator("input[type=file]").first.set_input_files(file))
+
+
+def table_of(number: int) -> Any:
+    frame = mixed(random.Random(number).randint(500, 5000), number)
+    return frame.assign(y=f"visitor{number}-" + frame["y"].astype(str))
+
+
+async def bare_visit(page: Any, number: int, pause: Any, outcome: Outcome) -> None:
+    await bring(page, table_of(number), "#shown")
+    while await pause():
+        outcome.clicks.append(
+            await timed(page, "#clicks", page.get_by_role("button", name="Click").click())
+        )
+
+
+async def visit(page: Any, number: int, pause: Any, outcome: Outcome) -> None:
+    async def tab(name: str, selector: str) -> bool:
+        outcome.clicks.append(
+            await timed(page, selector, page.get_by_role("tab", name=name).click())
+        )
+        return await pause()
+
+    await bring(page, table_of(number), ROOT_NODE)
+    row = 0
+    while await pause():
+        for box in ("n1", "n2", "n0") * 2:
+            node = page.locator(f'g.node[data-box="{box}"]')
+            outcome.clicks.append(await timed(page, ".id3-panel nav", node.click()))
+            if not await pause():
+                return
+        if not await tab("Data", ".st-key-root-panel"):
+            return
+        await page.locator(".dvn-scroller").click(position={"x": 60, "y": 49 + 28 * (row % 12)})
+        await asyncio.sleep(1)
+        for key in ["ArrowRight"] * 12 + ["Enter"]:
+            await page.keyboard.press(key, delay=60)
+        await page.locator(".gdg-input").fill(f"visitor{number}-new{(row := row + 1)}")
+        await timed(page, ".st-key-root-panel", page.keyboard.press("Enter"))
+        if not (await pause() and await tab("Classify", ".id3-answer")):
+            return
+        for value in ("-3", "3"):
+            await page.get_by_label("x0", exact=True).fill(value)
+            await page.keyboard.press("Enter")
+            await pause()
+        if set(re.findall(r"visitor(\d+)-", await page.content())) != {str(number)}:
+            outcome.faults.append("mixed-up data")
+        if await page.get_by_test_id("stException").count():
+            outcome.faults.append("an exception")
+        await tab("Explore", ".st-key-panel")
+
+
+async def heavy_visit(page: Any, number: int, pause: Any, outcome: Outcome) -> None:
+    await bring(page, numbers(50_000, 19, 5, blanks=0.1).round(4), ROOT_NODE)
+    await page.get_by_role("tab", name="Export").click()
+    for choice in ("Code", "SQL query"):
+        await page.get_by_text(choice, exact=True).first.click()
+    await page.get_by_role("button", name="predict.sql").wait_for()
+    await page.get_by_text("Auto", exact=True).click()
+    while await pause():
+        pass
+
+
+async def one_class(
+    url: str, server: int, visits: list[Callable[..., Any]], seconds: float
+) -> Outcome:
+    outcome, end = Outcome(), time.monotonic() + len(visits) + seconds
+
+    async def watch_memory() -> None:
+        process = psutil.Process(server)
+        while True:
+            try:
+                used = sum(p.memory_info().rss for p in (process, *process.children()))
+                outcome.megabytes = max(outcome.megabytes, used / 1e6)
+            except psutil.NoSuchProcess:  # a layout process has just been replaced
+                continue
+            await asyncio.sleep(0.2)
+
+    async def attend(browser: Any, number: int) -> None:
+        chance = random.Random(number)
+
+        async def pause() -> bool:
+            await asyncio.sleep(chance.uniform(*PAUSE))
+            return time.monotonic() < end
+
+        await asyncio.sleep(number)
+        page = await browser.new_page(viewport={"width": 1366, "height": 768})
+        page.set_default_timeout(120_000)
+        try:
+            await page.goto(url)
+            await page.locator("g.node, #clicks").first.wait_for()
+            await visits[number](page, number, pause, outcome)
+        except Error as error:
+            outcome.faults.append(str(error)[:300])
+
+    async with async_playwright() as playwright:
+        browser, watcher = await launch(playwright), asyncio.create_task(watch_memory())
+        await asyncio.gather(*(attend(browser, number) for number in range(len(visits))))
+        watcher.cancel()
+    return outcome
+
+
+def run(seconds: float = 300, n_classes: int = 3) -> None:
+    with serve(script=BARE) as (url, server):
+        bare = asyncio.run(one_class(url, server.pid, [bare_visit] * VISITORS, seconds))
+    show(
+        "A class on the bare page",
+        f"95% of clicks in {bare.slow_click:.0f} ms, {bare.megabytes:.0f} MB",
+    )
+    classes = {f"Class {n + 1}": [visit] * VISITORS for n in range(n_classes)}
+    classes["A class and the largest table"] = [*[visit] * VISITORS, heavy_visit]
+    with serve(ID3_LIMITS="public") as (url, server):
+        for name, visits in classes.items():
+            ours = asyncio.run(one_class(url, server.pid, visits, seconds))
+            clicks = f"95% of {len(ours.clicks)} clicks in {ours.slow_click:.0f} ms"
+            figures = (
+                f"{ours.slow_click / bare.slow_click:.1f}x ({clicks}), {ours.megabytes:.0f} MB"
+            )
+            show(name, f"{figures}, faults: {ours.faults or 'none'}", "3x, 690 MB, none")
+
+
+if __name__ == "__main__":
+    run(*map(int, sys.argv[1:]))
