@@ -80,7 +80,7 @@ class Work:
     def with_target(self, name: str) -> Work:
         """Costs and bands belong to the old class, so they go."""
         table = self.table
-        if table.kinds[name] == "ignored":
+        if table.kinds.get(name, "ignored") == "ignored":
             table = table.with_kind(name, table.kind_when_used(name))
         costs = self.recipe.class_weight if self.recipe.class_weight == "balanced" else None
         work = replace(self, table=table)._columns_mapped(

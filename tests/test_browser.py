@@ -117,8 +117,11 @@ def test_work_survives_a_new_server(visit):
         user = visit(address)
         user.upload(file("size,y\nbig,a\nsmall,b\nbig,a\n"))
         expect(user.node("size is small")).to_be_attached()
+    connected = user.page.locator('[data-test-connection-state="CONNECTED"]')
+    expect(connected).to_have_count(0)
     with serve(port=port):
-        user.page.wait_for_timeout(6000)
+        connected.wait_for(timeout=90_000)
+        user.page.wait_for_timeout(3000)
         user.settle()
         user.tab("Rules")
         expect(user.main.locator("table")).to_contain_text("size is small")

@@ -50,7 +50,7 @@ class Page:
     def open(self, *names):
         for name in names:
             self.session.view[f"open:{name}"] = True
-            self.app.session_state[f"open:{name}:{self.session.language}"] = True
+            self.app.session_state[f"open:{name}:{self.session.loads}"] = True  # a popover
         return self.run()
 
     def upload(self, data, name="table.csv"):
@@ -204,7 +204,7 @@ def test_validation_rows_and_costs(page):
 def test_classify_with_unknown_and_new_values(page):
     page.view(tab="classify")
     assert "Where Outlook is Sunny and Humidity is High" in page.text
-    assert "With Humidity unknown" in page.set("selectbox", "Humidity", None).text
+    assert "With Humidity unknown" in page.set("selectbox", "Humidity", "").text
     page.set("selectbox", "Sample", "weather_numeric").set("text_input", "humidity", "damp")
     assert "needs a number" in page.app.error[0].value
 

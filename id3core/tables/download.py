@@ -43,7 +43,9 @@ def _cells(column: pd.Series[Any]) -> Cells:
 def _guarded(cells: Cells) -> Any:
     """Each row's text, with a `'` before what a spreadsheet would take for a formula."""
     texts = np.array(as_numpy(cells.texts), object)
-    for place in np.flatnonzero(as_numpy(pc.match_substring_regex(cells.texts, _FORMULA))):
+    risky = as_numpy(pc.match_substring_regex(cells.texts, _FORMULA))
+    risky = risky & ~as_numpy(pc.match_substring_regex(cells.texts, f"^{_plain.pattern}$"))
+    for place in np.flatnonzero(risky):
         text = texts[place]
         if text.strip() not in ("", "+") and flags_in_either(text) & WORD:
             texts[place] = f"'{text}"

@@ -12,7 +12,18 @@ from id3core.schema import Kind
 from id3core.tables import Table, read_table
 from id3core.ui.session import Session, Source
 from id3core.ui.tables import show_cells
-from id3core.ui.widgets import button, guard, lazily, markdown, named, pick, remembered, say
+from id3core.ui.widgets import (
+    button,
+    guard,
+    lazily,
+    markdown,
+    named,
+    or_else,
+    pick,
+    remembered,
+    say,
+    whole_number,
+)
 
 # These can change the result if the guess is wrong, so they are shown without being asked for.
 _URGENT = (
@@ -116,15 +127,8 @@ def _reread(session: Session, source: Source) -> None:
     with st.container(horizontal=True):
         if used and used.sheets:
             options["sheet"] = pick("reading.sheet", used.sheets, default=used.sheet, width=170)
-        line = remembered(
-            st.number_input,
-            "reading.header",
-            None,
-            min_value=0,
-            step=1,
-            placeholder=guess,
-            width=150,
-        )
+        typed = remembered(st.text_input, "reading.header", "", placeholder=guess, width=150)
+        line = whole_number(typed, "reading.header")
         options["header"] = None if line is None else line - 1 if line else False
         if not used or used.format == "text":
             name = pick(
@@ -134,17 +138,14 @@ def _reread(session: Session, source: Source) -> None:
                 width=130,
             )
             options["separator"] = _SEPARATORS.get(name)
-            encoding = remembered(
-                st.selectbox,
+            encoding = pick(
                 "reading.encoding",
-                None,
-                options=_ENCODINGS,
+                ["", *_ENCODINGS],
+                format_func=or_else("reading.guess"),
                 accept_new_options=True,
-                index=None,
-                placeholder=(used and used.encoding) or guess,
                 width=150,
             )
-            options["encoding"] = encoding
+            options["encoding"] = encoding or None
         mark = pick(
             "reading.decimal", ["guess", "point", "comma"], format_func=named("reading"), width=130
         )

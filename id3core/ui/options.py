@@ -16,7 +16,7 @@ from id3core.schema import Feature, Value
 from id3core.tables import read_like
 from id3core.ui import holdout
 from id3core.ui.session import Session
-from id3core.ui.widgets import control, lazily, markdown, named, say
+from id3core.ui.widgets import control, lazily, markdown, named, or_else, say, whole_number
 from id3core.values import number_text, value_text
 
 _OWN_DEFAULTS: dict[str, Any] = dict.fromkeys(("criterion", "min_leaf", "pruning", "alpha"))
@@ -99,13 +99,11 @@ def _more(session: Session) -> None:
             ),
             placeholder=say("options.cross_validated"),
         )
-    _option(
-        session,
-        st.number_input,
-        "max_depth",
-        recipe.max_depth,
-        min_value=0,
-        step=1,
+    control(
+        st.text_input,
+        "options.max_depth",
+        "" if recipe.max_depth is None else str(recipe.max_depth),
+        lambda text: session.set_options(max_depth=whole_number(text, "options.max_depth")),
         placeholder=say("options.no_limit"),
     )
     _option(
@@ -135,16 +133,13 @@ def _more(session: Session) -> None:
         format_func=named("missing"),
     )
     _costs(session)
-    kinds = work.table.kinds
-    counts = [name for name in kinds if name != work.target]
-    _option(
-        session,
+    control(
         st.selectbox,
-        "count_column",
-        recipe.count_column,
-        options=counts,
-        index=None,
-        placeholder=say("side.none"),
+        "options.count_column",
+        recipe.count_column or "",
+        lambda name: session.set_options(count_column=name or None),
+        options=["", *(name for name in work.table.names if name != work.target)],
+        format_func=or_else("side.none"),
     )
     _option(session, st.number_input, "seed", min(recipe.seed, 2**31), min_value=0, step=1)
 

@@ -16,7 +16,7 @@ from id3core.recipe import Bands, Recipe
 from id3core.saved.files import read_file
 from id3core.ui import components, headline, import_report, keeper, sidebar
 from id3core.ui.session import Session, current
-from id3core.ui.widgets import button, guard, in_place, markdown, say, waited_for
+from id3core.ui.widgets import button, guard, in_place, key_showing, markdown, say, waited_for
 from id3core.work import Work
 
 TABS = ("explore", "data", "classify", "evaluate", "rules", "export")
@@ -94,22 +94,28 @@ def _view(tab: str) -> ModuleType:
 
 def _tabs(session: Session, model: Model | None) -> None:
     labels = [say(f"tab.{name}") for name in TABS]
-    key = f"tabs:{session.language}"
     chosen = session.view.get("tab", TABS[0])
-    if st.session_state.get(key) != labels[TABS.index(chosen)]:
-        st.session_state[key] = labels[TABS.index(chosen)]
+    key = key_showing(f"tabs:{session.language}", labels[TABS.index(chosen)])
+    # Another default would rebuild the tabs, so each key keeps its first.
+    if session.first_tab[0] != key:
+        session.first_tab = key, labels[TABS.index(chosen)]
 
     def change() -> None:
         session.attempt(lambda: session.view.update(tab=TABS[labels.index(st.session_state[key])]))
 
-    tabs = dict(zip(TABS, st.tabs(labels, key=key, on_change=change), strict=True))
-    if chosen != "data" and session.editing:
+    tabs = dict(
+        zip(
+            TABS,
+            st.tabs(labels, default=session.first_tab[1], key=key, on_change=change),
+            strict=True,
+        )
+    )
+    if not session.view.get("grid_was_open"):
+        session.editing = None
+    elif chosen != "data" and session.editing:
         # The grid reports an edit a moment after it is made, and not at all once it is gone.
-        if session.view.get("grid_was_open"):
-            with tabs["data"]:
-                _view("data").linger(session.editing)
-        else:
-            session.editing = None
+        with tabs["data"]:
+            _view("data").linger(session.editing)
     session.view["grid_was_open"] = chosen == "data"
     with tabs[chosen], guard():
         if model or chosen in ("data", "export"):

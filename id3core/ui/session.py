@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,7 +18,7 @@ from id3core.saved.projects import Project, open_file
 from id3core.ui.editing import Editing
 from id3core.work import Work
 
-_LASTING = ("tab", "decimals", "every_figure")  # views that another table does not reset
+_LASTING = ("tab", "decimals", "every_figure", "open:")  # views that another table does not reset
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Session:
     source: Source | None = None
     editing: Editing | None = None
     loads: int = 0
+    renewals: Counter[str] = field(default_factory=Counter)  # of widgets
+    first_tab: tuple[str, str] = ("", "")
     restored: bool = False  # whether the browser has said what it kept
     jobs: Jobs = field(default_factory=Jobs)
     token: str = field(default_factory=lambda: secrets.token_hex(8))
@@ -68,7 +71,7 @@ class Session:
     def open(self, project: Project) -> None:
         self.commit(project.work)
         self.selected, self.source, self.loads = project.selected, None, self.loads + 1
-        self.view = {name: value for name, value in self.view.items() if name in _LASTING}
+        self.view = {name: value for name, value in self.view.items() if name.startswith(_LASTING)}
         if project.exercise:
             self.view |= {"mode": "quiz", "tab": "explore"}
 

@@ -71,7 +71,6 @@ def _paste(session: Session) -> None:
             session.open_bytes(
                 st.session_state[key].encode("utf-8-sig", "replace"), say("side.pasted_name")
             )
-            st.session_state[f"open:side.paste:{session.language}"] = False
 
         st.form_submit_button(
             markdown("side.use_pasted"), type="primary", on_click=session.attempt, args=(take,)

@@ -20,7 +20,6 @@ from id3core.ui.session import current
 
 Value = TypeVar("Value")
 Label = str | Message
-_UNSET = object()
 _HARMLESS = re.compile(r"[^\W_]+([ _/-][^\W_]+)*|\d+(\.\d+)?%?")
 
 
@@ -53,6 +52,21 @@ def named(section: str) -> Callable[[Any], str]:
     return lambda option: Message(f"{section}.{option}").text(language)
 
 
+def or_else(label: str) -> Callable[[str], str]:
+    """Shows an option as it is, and the empty one as these words."""
+    words = say(label)
+    return lambda option: option or words
+
+
+def whole_number(text: str, label: str) -> int | None:
+    """What was typed into a box that may be left empty."""
+    if not re.fullmatch(r"\s*\d{0,9}\s*", text):
+        raise InputError(
+            "option.value", name=Message(label), value=text, expected=Message("option.whole")
+        )
+    return int(text) if text.strip() else None
+
+
 def _help(label: Label) -> str | None:
     key = f"{label}_help" if isinstance(label, str) else ""
     return markdown(key) if key in catalogue() else None
@@ -70,6 +84,18 @@ def button(label: Label, action: Callable[..., object], *arguments: Any, **setti
     )
 
 
+def key_showing(name: str, value: Any) -> str:
+    """A key whose widget shows `value`: the same one, until the value changes by other means.
+
+    Setting a widget's state instead would race with the browser, which may still send the old
+    value, and that would look like the user's choice.
+    """
+    renewals = current().renewals
+    if st.session_state.get(f"{name}:{renewals[name]}", value) != value:
+        renewals[name] += 1
+    return f"{name}:{renewals[name]}"
+
+
 def control(
     widget: Callable[..., Any],
     label: Label,
@@ -80,22 +106,24 @@ def control(
     """A widget that always shows `value`, and calls `change` with what the user picks."""
     session = current()
     name = settings.pop("key", label if isinstance(label, str) else label.key)
+    options = list(settings.get("options", ()))
     # The browser knows an option by its words, so new words need a new widget.
-    words = (
-        tuple(map(settings["format_func"], settings["options"]))
-        if "format_func" in settings
-        else ()
-    )
-    key = f"{name}:{hash(words)}"
-    if st.session_state.get(key, _UNSET) != value:
-        st.session_state[key] = value
-    widget(
-        markdown(label),
-        key=key,
-        help=_help(label),
-        on_change=lambda: session.attempt(change, st.session_state[key]),
-        **settings,
-    )
+    words = hash(tuple(map(settings.get("format_func", str), options)))
+    key = key_showing(f"{name}:{words}", value)
+    if widget in (st.selectbox, st.radio):
+        if settings.get("accept_new_options") and value not in options:
+            options = settings["options"] = [*options, value]
+        settings["index"] = options.index(value) if value in options else None
+    else:
+        settings["default" if widget in (st.multiselect, st.segmented_control) else "value"] = value
+
+    def changed() -> None:
+        nonlocal value
+        if st.session_state[key] != value:  # a widget that the browser has yet to see calls too
+            value = st.session_state[key]
+            session.attempt(change, value)
+
+    widget(markdown(label), key=key, help=_help(label), on_change=changed, **settings)
 
 
 def remembered(widget: Callable[..., Any], label: Label, default: Value, **settings: Any) -> Value:
@@ -135,13 +163,12 @@ def lazily(
 ) -> None:
     """An expander or popover whose content is only worked out while it is open."""
     session, name = current(), label if isinstance(label, str) else label.key
-    key = f"open:{name}:{session.language}"
+    key = f"open:{name}:{session.loads if container is st.popover else 0}"
     if container is st.expander:
-        settings["expanded"] = False
-        if key not in st.session_state and session.view.get(f"open:{name}"):
-            st.session_state[key] = True
-    opened = container(markdown(label), key=key, on_change="rerun", **settings)
-    session.view[f"open:{name}"] = opened.open
+        settings["expanded"] = session.view.get(f"open:{name}", False)
+        key = key_showing(f"open:{name}:{session.language}", settings["expanded"])
+        settings["on_change"] = lambda: session.view.update({f"open:{name}": st.session_state[key]})
+    opened = container(markdown(label), key=key, **{"on_change": "rerun", **settings})
     if opened.open:
         with opened, guard():
             draw()

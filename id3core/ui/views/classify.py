@@ -25,6 +25,8 @@ from id3core.ui.widgets import (
     in_place,
     lazily,
     markdown,
+    or_else,
+    pick,
     remembered,
     say,
     switch,
@@ -61,14 +63,14 @@ def _form(session: Session, model: Model) -> dict[str, Any]:
             }
             label = Message("classify.column", column=feature.name)
             if feature.kind == "category":
-                options = list(map(value_text, feature.values[:_MOST_OPTIONS]))
-                first = value_text(feature.values[code]) if known else None
-                text = remembered(
-                    st.selectbox,
+                options = ["", *map(value_text, feature.values[:_MOST_OPTIONS])]
+                first = value_text(feature.values[code]) if known else ""
+                unknown = or_else("classify.unknown_option")
+                text = pick(
                     label,
-                    first,
-                    options=options,
-                    index=None,
+                    options,
+                    default=first,
+                    format_func=unknown,
                     accept_new_options=True,
                     **settings,
                 )
@@ -89,10 +91,10 @@ def _form(session: Session, model: Model) -> dict[str, Any]:
 
     button("classify.clear", clear, size="small", type="tertiary")
 
-    def read(index: int, text: str | None) -> Any:
+    def read(index: int, text: str) -> Any:
         feature = features[index]
         listed = {value_text(value): value for value in feature.values[:_MOST_OPTIONS]}
-        return listed[text] if text in listed else read_like(feature, text or "")
+        return listed[text] if text in listed else read_like(feature, text)
 
     return {features[index].name: read(index, text) for index, text in typed.items()}
 

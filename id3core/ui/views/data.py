@@ -99,7 +99,8 @@ def _grid(session: Session) -> None:
         lazily(st.popover, "grid.columns", lambda: _columns(session))
         lazily(st.popover, "grid.download", lambda: _downloads(session))
     editing = session.editing
-    if not editing or editing.view != (text, page):
+    # A grid whose changes Streamlit has forgotten would report none, and so undo them.
+    if not editing or editing.view != (text, page) or editing.key not in st.session_state:
         editing = session.editing = Editing.of(work, (text, page), rows[(page - 1) * size :][:size])
     _editor(editing)
     if len(rows) > size or text:
