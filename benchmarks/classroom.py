@@ -99,7 +99,8 @@ async def visit(page: Any, number: int, pause: Any, outcome: Outcome) -> None:
 
 
 async def heavy_visit(page: Any, number: int, pause: Any, outcome: Outcome) -> None:
-    await bring(page, numbers(50_000, 19, 5, blanks=0.1).round(4), ROOT_NODE)
+    await bring(page, numbers(50_000, 11, 5, blanks=0.1).round(4), ROOT_NODE)
+    await pause()
     await page.get_by_role("tab", name="Export").click()
     for choice in ("Code", "SQL query"):
         await page.get_by_text(choice, exact=True).first.click()
@@ -112,7 +113,7 @@ async def heavy_visit(page: Any, number: int, pause: Any, outcome: Outcome) -> N
 async def one_class(
     url: str, server: int, visits: list[Callable[..., Any]], seconds: float
 ) -> Outcome:
-    outcome, end = Outcome(), time.monotonic() + len(visits) + seconds
+    outcome, seated = Outcome(), asyncio.Barrier(len(visits))
 
     async def watch_memory() -> None:
         process = psutil.Process(server)
@@ -125,9 +126,13 @@ async def one_class(
             await asyncio.sleep(0.2)
 
     async def attend(browser: Any, number: int) -> None:
-        chance = random.Random(number)
+        chance, end = random.Random(number), None
 
         async def pause() -> bool:
+            nonlocal end
+            if end is None:  # the lesson starts when everyone has a table
+                await asyncio.wait_for(seated.wait(), 300)
+                end = time.monotonic() + seconds
             await asyncio.sleep(chance.uniform(*PAUSE))
             return time.monotonic() < end
 
@@ -138,7 +143,7 @@ async def one_class(
             await page.goto(url)
             await page.locator("g.node, #clicks").first.wait_for()
             await visits[number](page, number, pause, outcome)
-        except Error as error:
+        except (Error, TimeoutError) as error:
             outcome.faults.append(str(error)[:300])
 
     async with async_playwright() as playwright:

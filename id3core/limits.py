@@ -23,7 +23,7 @@ PROFILES: dict[str, dict[Limit, int]] = {
         "megabytes": 10,
         "rows": 50_000,
         "columns": 200,
-        "cells": 1_000_000,
+        "cells": 600_000,
         "classes": 50,
         "tree_nodes": 300_000,
         "picture_nodes": 1_000,

@@ -58,9 +58,10 @@ class _Frontier:
 
 def _next_batch(stack: list[_Frontier]) -> _Frontier:
     frontier = stack.pop()
-    while stack and len(frontier.entries) + len(stack[-1].entries) <= _BATCH:
+    most = _BATCH if frontier.entries.weight is None else _BATCH // 3  # weights take more room
+    while stack and len(frontier.entries) + len(stack[-1].entries) <= most:
         frontier = frontier.joined(stack.pop())
-    while len(frontier.entries) > _BATCH and len(frontier.ids) > 1:
+    while len(frontier.entries) > most and len(frontier.ids) > 1:
         before = starts_of(np.bincount(frontier.entries.node))
         first = before < min(len(frontier.entries) / 2, before[-1])
         stack.append(frontier.where(~first))

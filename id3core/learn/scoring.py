@@ -22,7 +22,8 @@ _RECORD_KEPT = 0.75  # of the record from one level to the next
 
 
 def score(batch: Batch) -> Scores:
-    data, n = batch.data, len(batch.entries)
+    data = batch.data
+    n = len(batch.entries) * (1 if batch.entries.weight is None else 3)  # weights take more room
     numbers = np.flatnonzero(~data.is_category)
     categories = np.flatnonzero(data.is_category)
     tasks: list[tuple[Callable[[Ints], Scores], Ints]] = []

@@ -95,11 +95,9 @@ def from_json(data: bytes) -> Project:
 def pack(project: Project, length: int) -> str | None:
     """The project as text of at most `length` characters, or None if it does not fit."""
     work = project.work
-    if (
-        not work.is_sample
-        and 2 * work.table.n_rows * len(work.table.names) > _INFLATION[length] / 8
-    ):
-        return None
+    cells = work.table.n_rows * len(work.table.names)
+    if not work.is_sample and 2 * cells + 10 * work.table.n_texts > _INFLATION[length] / 6:
+        return None  # hopeless, or nearly, and trying would take time and memory
     data = to_json(project, name_samples=True)
     if len(data) > _most_bytes(length):
         return None

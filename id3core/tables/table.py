@@ -86,6 +86,11 @@ class Table:
         return len(self._columns[0].cells)
 
     @property
+    def n_texts(self) -> int:
+        """The distinct texts of each column, added up: a quick measure of how well it packs."""
+        return sum(len(column.cells.texts) for column in self._columns)
+
+    @property
     def kinds(self) -> dict[str, Kind]:
         return {
             c.name: "ignored" if c.settings.left_out else c.settings.kind for c in self._columns

@@ -38,6 +38,8 @@ def warn_if_unkept(session: Session) -> None:
 
 def keep(session: Session) -> None:
     def restore(sent: dict[str, Any]) -> None:
+        if sent.get("awake"):
+            return
         session.restored = True
         if sent.get("language") in LANGUAGES:
             session.language = sent["language"]

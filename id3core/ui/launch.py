@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import ctypes
 import gc
+import os
+import platform
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -12,9 +15,17 @@ import streamlit as st
 from id3core.export.layout import warm_up
 
 
+def _share_heaps() -> None:
+    """Each click runs on a new thread. With a heap for each, freed memory would not be reused."""
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    if platform.system() == "Linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
+        libc.mallopt(-8, 2)  # M_ARENA_MAX
+
+
 @cache
 def _load() -> None:
     """The slow imports, with Graphviz loading beside them and no pauses to collect garbage."""
+    _share_heaps()
     warm_up()
     gc.disable()
     try:

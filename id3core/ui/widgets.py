@@ -249,7 +249,7 @@ def when_ready(
     return None
 
 
-@st.fragment(run_every=0.7)
+@st.fragment(run_every=1)
 def _watch(job: Job[Any]) -> None:
     if job.wait(0):
         st.rerun()

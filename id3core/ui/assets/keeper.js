@@ -33,6 +33,14 @@ export default function ({ data, setTriggerValue }) {
   };
   globalThis.onhashchange = () => hand({});
 
+  // On reconnecting, the server may have a new session. It only starts one at a full run.
+  const app = document.querySelector("[data-test-connection-state]");
+  keeper.watcher?.disconnect();
+  keeper.watcher = new MutationObserver(() => {
+    if (app.dataset.testConnectionState === "CONNECTED") setTriggerValue("restore", { awake: true });
+  });
+  if (app) keeper.watcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
+
   if (keeper.session !== data.session) {
     keeper.session = data.session;
     keeper.waiting = hand({ work: stored(WORK), language: stored(LANGUAGE) });
