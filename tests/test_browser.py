@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import id3core
 from id3core.messages import Message
 from tests.awkward import TEXTS
-from tests.browser import free_port, serve
+from tests.browser import free_port, serve, streamlit_command
 
 expect.set_options(timeout=20_000)
 LOCALES = {"en": "en-US", "zh": "zh-CN"}
@@ -194,7 +194,7 @@ def test_an_analyst_pastes_evaluates_and_scores(visit):
     user.tab("Classify")
     user.press("A file of new rows")
     user.upload(file(penguins[:3].assign(note="=1+1").to_csv(index=False)), "stMain")
-    scored = pd.read_excel(io.BytesIO(user.download("Excel")))
+    scored = pd.read_excel(io.BytesIO(user.download("Excel")), engine="openpyxl")
     assert scored[["note", "prediction"]].to_numpy().tolist() == [["=1+1", "Adelie"]] * 3
 
 
@@ -252,6 +252,28 @@ def test_nothing_of_one_visitor_reaches_another(visit):
         assert set(re.findall("alpha|omega", visitor.download("tree.svg").decode())) == {name}
         assert downloaded_table(visitor)["secret"][0] == f"{name} 1"
     assert not re.search("alpha|omega", visit().page.content())
+
+
+LOG_WRITES = """import os, sys
+log = open(sys.argv.pop(), "w", buffering=1)
+def watch(event, details):
+    if event == "open" and isinstance(details[0], str) and details[2] & (os.O_WRONLY | os.O_RDWR):
+        print(details[0], file=log)
+sys.addaudithook(watch)
+from streamlit.web.cli import main
+main()"""
+
+
+def test_an_upload_never_touches_the_servers_disk(visit, tmp_path):
+    port, log = free_port(), tmp_path / "written.txt"
+    python, _, _, *arguments = streamlit_command("app.py", port)
+    with serve([python, "-B", "-c", LOG_WRITES, *arguments, log], port) as (address, _):
+        user = visit(address)
+        before = log.read_text()
+        user.upload(file("size,y\n" + "very big,a\nsmall,b\n" * 100_000))
+        expect(user.node("size is small")).to_be_attached()
+        assert len(downloaded_table(user)) == 200_000
+        assert log.read_text() == before
 
 
 def test_the_report_works_offline(visit, tmp_path):

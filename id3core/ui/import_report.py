@@ -112,7 +112,6 @@ def show_button(session: Session) -> None:
         if not notices:
             st.markdown(markdown("reading.clean"))
         if source and rereadable:
-            st.divider()
             _reread(session, source)
 
     if notices or rereadable:

@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 
 from id3core.export.layout import warm_up
 
@@ -26,6 +27,7 @@ def _share_heaps() -> None:
 def _load() -> None:
     """The slow imports, with Graphviz loading beside them and no pauses to collect garbage."""
     _share_heaps()
+    MultiPartParser.spool_max_size = 0  # no size sends an upload to a file on disk
     warm_up()
     gc.disable()
     try:

@@ -55,6 +55,8 @@ def _sources(session: Session) -> None:
     with st.container():
         if work.name in samples.names():
             st.caption(markdown(f"sample_lesson.{work.name}"))
+        elif work.name:
+            st.caption(markdown("side.in_use", name=work.name))
     upload("side.upload", session.open_bytes, f"upload-{session.loads}")
     with st.container(horizontal=True, gap="xsmall"):
         lazily(st.popover, "side.paste", lambda: _paste(session), width="stretch")
