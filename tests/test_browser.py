@@ -75,6 +75,24 @@ def test_the_first_screen_fits_and_works_by_keyboard(visit):
     assert user.node("Outlook (").bounding_box()["x"] == pytest.approx(before["x"] + 50, abs=2)
 
 
+def test_a_panel_that_was_sent_ahead_is_the_one_that_the_server_sends(visit):
+    user = visit()
+    user.press("Also show gain ratio and Gini")
+    click_and_read = """node => {
+        node.dispatchEvent(new MouseEvent("click", {bubbles: true}));
+        const panel = document.querySelector(".id3-panel");
+        panel.parentElement.shown = null;  // so that the server's replaces it
+        return panel.textContent;
+    }"""
+    for name in ("Outlook is Sunny", "Wind is Weak"):
+        at_once = user.node(name).evaluate(click_and_read)
+        user.settle()
+        assert name in at_once
+        assert at_once == user.panel.text_content()
+    user.press("Check my answer")
+    assert "0.247" not in user.node("?").evaluate(click_and_read)
+
+
 def test_a_folded_box_opens(visit):
     user = visit()
     user.choose("Sample", "Churn")

@@ -31,7 +31,9 @@ def beside_the_penguins(tmp_path, monkeypatch):
 
 def run_session(page):
     """Runs a page's interactive examples, and gives the names that they leave."""
-    session = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page, page, 0)
+    session = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page, page, 0
+    )
     runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)
     failed, tried = runner.run(session, clear_globs=False)
     assert tried and not failed

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from typing import Any
 
@@ -31,35 +31,39 @@ def styles(language: Language) -> None:
 
 
 def mount(
-    script: str, key: str, data: dict[str, Any], event: str, listener: Callable[[Any], object]
+    script: str, key: str, data: dict[str, Any], **listeners: Callable[[Any], object]
 ) -> None:
-    """Put a component on the page, and call `listener` with what it sends as `event`."""
+    """Put a component on the page. Each listener is called with what it sends under that name."""
     source = (asset("viewer.js") if script == "tree" else "") + ui_asset(f"{script}.js")
     component = st.components.v2.component(f"id3_{script}", js=source, isolate_styles=False)
 
-    def hear() -> None:
+    def hear(event: str) -> None:
         if sent := st.session_state[key].get(event):
-            current().attempt(listener, sent)
+            current().attempt(listeners[event], sent)
 
-    listeners: dict[str, Any] = {f"on_{event}_change": hear}
-    component(key=key, data=data, **listeners)
+    callbacks: dict[str, Any] = {f"on_{event}_change": partial(hear, event) for event in listeners}
+    component(key=key, data=data, **callbacks)
+
+
+def token_of(about: object) -> str:
+    """Nodes are numbered anew in each tree, so a click counts only on the one it was made in."""
+    return str(hash(about))
 
 
 def _mount_picking(
     script: str, key: str, data: dict[str, Any], about: object, pick: Pick | None
 ) -> None:
-    # Nodes are numbered anew in each tree, so a click counts only on the one that it was made in.
-    token = str(hash(about))
-
     def hear(sent: dict[str, str]) -> None:
-        if pick and sent["tree"] == token:
+        if pick and sent["tree"] == token_of(about):
             pick(sent["id"])
 
-    mount(script, key, {**data, "tree": token}, "pick", hear)
+    mount(script, key, {**data, "tree": token_of(about)}, pick=hear)
 
 
-def html(key: str, escaped: str, about: object = None, pick: Pick | None = None) -> None:
-    _mount_picking("html", key, {"html": escaped}, about, pick)
+def html(
+    key: str, escaped: str, about: object = None, pick: Pick | None = None, **more: str
+) -> None:
+    _mount_picking("html", key, {"html": escaped, **more}, about, pick)
 
 
 def boxes(nodes: Iterable[int]) -> list[str]:

@@ -63,4 +63,4 @@ def keep(session: Session) -> None:
         "work": _packed(session),
     }
     with st.container(key="keeper"):
-        mount("keeper", "keeper-component", data, "restore", restore)
+        mount("keeper", "keeper-component", data, restore=restore)

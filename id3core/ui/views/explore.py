@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import streamlit as st
 
-from id3core.export.panel import node_panel
-from id3core.messages import Message
 from id3core.model import Model
-from id3core.ui.components import Viewer, html
+from id3core.ui.components import Viewer
 from id3core.ui.focus import Focus
 from id3core.ui.session import Session
-from id3core.ui.views import details, quiz, steps
+from id3core.ui.views import details, panel, quiz, steps
 from id3core.ui.widgets import in_place, remembered, switch
 
 
@@ -53,35 +49,9 @@ def _explore(session: Session, model: Model) -> None:
     with right:
         hidden = mode == "quiz" and not quiz.is_solved(focus)
         lead = stepper.words(focus) if stepper else steps.why_cut(model, node) if show_cut else None
-        _panel(focus, hidden, stepper.jump if stepper else focus.select, lead)
+        panel.show(focus, hidden, stepper.jump if stepper else focus.select, lead)
         if mode == "quiz":
             quiz.show(focus)
         details.show(focus, hidden)
-
-
-def _panel(
-    focus: Focus, hidden: bool, select: Callable[[int], object], lead: Message | None
-) -> None:
-    session = focus.session
-
-    def pick(box: str) -> None:
-        if box.startswith("n"):
-            select(int(box[1:]))
-        else:
-            focus.switch_tie(int(box[1:]))
-
-    every_figure = session.view.get("every_figure", False)
-    escaped = node_panel(
-        focus.model,
-        focus.tree,
-        focus.node,
-        focus.gains,
-        session.language,
-        every_figure=every_figure,
-        hidden=hidden,
-        switchable=True,
-        lead=lead,
-    )
-    html("panel", escaped, (focus.tree, focus.node), pick)
-    if focus.gains and not hidden:
-        remembered(st.toggle, "explore.every_figure", False, key="every_figure")
+        if mode == "free" and not show_cut:
+            panel.send_ahead(focus, viewer.shown)
