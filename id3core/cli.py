@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -35,9 +36,9 @@ def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
 
 _READING = ("sheet", "header", "separator", "decimal", "encoding")
 _reading_options = _options(
-    click.option("--sheet", help="The workbook's sheet."),
+    click.option("--sheet", help="The name of the workbook's sheet."),
     click.option("--header", type=click.IntRange(0), help="The header's line, or 0 for no header."),
-    click.option("--separator", help="The character between cells."),
+    click.option("--separator", help="The character between cells; \\t for a tab."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--encoding", help="The text encoding, such as utf-8 or gbk."),
     click.option("--language", type=click.Choice(LANGUAGES), default="en", help="Of the output."),
@@ -108,6 +109,8 @@ def _tell(notices: tuple[Message, ...], language: Language) -> None:
 def _reading(options: dict[str, Any]) -> dict[str, Any]:
     """Take `read_table`'s options out of a command's."""
     reading = {name: options.pop(name) for name in _READING}
+    if reading["separator"] == "\\t":
+        reading["separator"] = "\t"
     if reading["header"] is not None:
         reading["header"] = reading["header"] - 1 if reading["header"] else False
     return reading
@@ -128,14 +131,27 @@ def _open(file: Path, language: Language, kind: tuple[str, ...], **options: Any)
     for name, wanted in _pairs(kind).items():
         work = work.edited(work.table.with_kind(name, wanted))
     _tell(work.table.notices, language)
+    if (target := options.pop("target")) not in (None, work.target):
+        work = work.with_target(target)
     given = {name: value for name, value in options.items() if value is not None}
-    recipe, _ = read_options(given.pop("target", None), given.pop("algorithm", "id3"), given)
-    asked = [name for name in options if options[name] is not None]
-    asked += ["pruning"] * ("validation" in given)
+    # Validation rows and α each ask for their own pruning, in place of any other in a project.
+    if "validation" in given:
+        given.setdefault(
+            "pruning", work.recipe.pruning if work.recipe.validates else "reduced_error"
+        )
+        second = given["validation"] if isinstance(given["validation"], Path) else None
+        work = replace(work, validation_file=read_file(second) if second else None)
+        given["validation"] = 1 / 3 if second else given["validation"]
+    elif "alpha" in given:
+        given.setdefault("pruning", "cost_complexity")
+    asked = list(given)
+    recipe, _ = read_options(work.table, None, given.pop("algorithm", "id3"), given)
     return work.with_options(**{name: getattr(recipe, name) for name in asked})
 
 
-def _extension(output: Path, known: list[str]) -> str:
+def _extension(output: Path, known: list[str], *inputs: Path) -> str:
+    if output.exists() and any(map(output.samefile, inputs)):
+        raise click.UsageError("The output would replace an input file. Give it another name.")
     if (extension := output.suffix.lower().lstrip(".")) not in known:
         raise click.UsageError(f"The output's extension must be one of: {', '.join(known)}.")
     return extension
@@ -168,7 +184,7 @@ def gains(language: Language, **options: Any) -> None:
         from id3core.gains import root_table
         from id3core.learn.criteria import impurity
         from id3core.learn.dataset import encode
-        from id3core.values import number_text
+        from id3core.values import number_text, short_text
 
         work = _open(language=language, **options)
         data = encode(work.table, work.effective_recipe)
@@ -181,11 +197,7 @@ def gains(language: Language, **options: Any) -> None:
         "summary.root", column=printable(work.target), n=counts.sum(), entropy=impurity(counts)
     )
     table["threshold"] = [
-        ""
-        if pd.isna(cut)
-        else number_text(cut)
-        if isinstance(cut, float)
-        else str(cut).removesuffix(" 00:00:00")
+        "" if pd.isna(cut) else number_text(cut) if isinstance(cut, float) else short_text(cut)
         for cut in table["threshold"]
     ]
     with pd.option_context("display.unicode.east_asian_width", True):
@@ -215,7 +227,7 @@ def gains(language: Language, **options: Any) -> None:
 @click.option(
     "--validation",
     metavar="ROWS",
-    help="A share (0.3), row numbers (4,5,8) or COLUMN=VALUE.",
+    help="A share (0.3), row numbers (4,5,8), COLUMN=VALUE or a file.",
 )
 @click.option("--alpha", type=float, help="Default: cross-validated.")
 @click.option(
@@ -225,7 +237,10 @@ def gains(language: Language, **options: Any) -> None:
     help="The cost of missing a class, or 'balanced'.",
 )
 @click.option(
-    "--empty-branches", is_flag=True, default=None, help="Keep branches that have no rows."
+    "--empty-branches",
+    is_flag=True,
+    default=None,
+    help="Keep branches with no rows. Small tables always do.",
 )
 @click.option("--seed", type=int, help="For random folds and validation rows.")
 @click.option("--monochrome", is_flag=True, help="Draw in black and white.")
@@ -245,7 +260,7 @@ def fit(output: Path | None, language: Language, **options: Any) -> None:
       .json                the saved tree       .csv .xlsx  its rules
       .html                a report             .md .tex    the worked solution
     """
-    extension = _extension(output, list(MAKERS)) if output else "txt"
+    extension = _extension(output, list(MAKERS), options["file"]) if output else "txt"
     choices = {
         name: options.pop(name) for name in ("monochrome", "dialect", "table_name", "questions")
     }
@@ -270,6 +285,8 @@ def fit(output: Path | None, language: Language, **options: Any) -> None:
 def _holdout(text: str | None) -> Any:
     if text is None or "=" in text:
         return text and tuple(text.rsplit("=", 1))
+    if Path(text).is_file():
+        return Path(text)
     try:
         return float(text) if "." in text else [int(row) for row in text.split(",")]
     except ValueError:
@@ -285,7 +302,7 @@ def predict(
     tree: Path, file: Path, output: Path | None, language: Language, **options: Any
 ) -> None:
     """Classify the rows of FILE with a TREE that `fit -o tree.json` saved."""
-    extension = _extension(output, ["csv", "xlsx"]) if output else "csv"
+    extension = _extension(output, ["csv", "xlsx"], file) if output else "csv"
     with _working(language):
         from id3core.batch_scoring import Scored
         from id3core.saved.files import write_file

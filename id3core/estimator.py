@@ -77,12 +77,10 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         while target in frame:
             target += "_"
         options = self.get_params()
-        numeric = frame.select_dtypes("number").columns
-        kinds = {
-            **dict.fromkeys(numeric, "number"),
-            **(options.pop("kinds") or {}),
-            target: "category",
-        }
+        numeric = frame.infer_objects().select_dtypes("number").columns
+        ours = dict(zip(getattr(X, "columns", frame.columns), frame.columns, strict=True))
+        asked = {ours.get(name, name): kind for name, kind in (options.pop("kinds") or {}).items()}
+        kinds = {**dict.fromkeys(numeric, "number"), **asked, target: "category"}
         self.tree_ = fit(frame.assign(**{target: y}), target, kinds=kinds, **options)
         return self
 

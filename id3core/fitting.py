@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from id3core.arrays import tally
 from id3core.learn.criteria import xlog2x
-from id3core.learn.dataset import Data, encode
+from id3core.learn.dataset import Data, encode, frame_of
 from id3core.messages import InputError
 from id3core.model import Model
 from id3core.recipe import Recipe
@@ -42,15 +43,31 @@ def build(
     **options: Any,
 ) -> Model:
     """As `fit`, but keep the rows with the tree, to look into its nodes or to evaluate it."""
-    recipe, second = read_options(target, algorithm, options)
+    recipe, second = read_options(data, target, algorithm, options)
     return Model.build(data, recipe, kinds, second)
 
 
+def unmasked(rows: Any, data: Data) -> Any:
+    """A Boolean mask as row numbers. Any other way of naming rows is left as it is."""
+    if (
+        not isinstance(rows, list | tuple | np.ndarray | pd.Series)
+        or infer_dtype(rows) != "boolean"
+    ):
+        return rows
+    index = frame_of(data).index
+    if isinstance(rows, pd.Series) and not rows.index.equals(index):
+        rows = rows.reindex(index).dropna() if rows.index.is_unique else []
+    if len(rows) != len(index):
+        raise InputError("holdout.mask", n=len(index))
+    return (np.flatnonzero(pd.Series(rows).fillna(False)) + 1).tolist()
+
+
 def read_options(
-    target: Any, algorithm: str, options: dict[str, Any]
+    data: Data, target: Any, algorithm: str, options: dict[str, Any]
 ) -> tuple[Recipe, Data | None]:
     """The recipe that the arguments of `fit` ask for, and a second table of validation rows."""
     second = options.pop("validation") if isinstance(options.get("validation"), Data) else None
+    options["validation"] = unmasked(options.get("validation"), data)
     recipe = Recipe.from_options(target=target, algorithm=algorithm, **options)
     if recipe.validation or second is not None:
         recipe = replace(recipe, pruning=recipe.pruning or "reduced_error")
@@ -64,7 +81,7 @@ def read_options(
 def gain_table(
     data: Data, target: Any = None, kinds: Mapping[Any, Kind] | None = None, **options: Any
 ) -> pd.DataFrame:
-    """Each feature's textbook figures at the root. Options are as for `fit`."""
+    """Each feature's textbook figures at the root, over all rows. Options are as for `fit`."""
     from id3core.gains import root_table
 
     recipe = Recipe.from_options(target=target, **options)
@@ -77,6 +94,8 @@ def entropy(labels: Iterable[Any]) -> float:
     >>> entropy(["yes", "yes", "no", "no", "no"])
     0.9709505944546686
     """
+    if isinstance(labels, Data) or getattr(labels, "ndim", 1) != 1:
+        raise InputError("data.not_labels")
     sized = isinstance(labels, pd.Series | np.ndarray)
     codes, values = as_codes(pd.Series(labels) if sized else pd.Series(list(labels), dtype=object))
     counts = tally(codes[codes >= 0], None, len(values))

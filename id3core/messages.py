@@ -65,6 +65,11 @@ class Message:
 
     def text(self, language: Language = "en", escape: Escape = str) -> str:
         """The words. Every text value is the user's, and goes through `escape`."""
+        if language not in LANGUAGES:
+            expected = Message("option.one_of", values=LANGUAGES)
+            raise InputError(
+                "option.value", name="language", value=repr(language), expected=expected
+            )
         wording = catalogue()[self.key][LANGUAGES.index(language)]
         return _Wording(language, escape).vformat(wording, (), self.values)
 

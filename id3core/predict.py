@@ -14,6 +14,7 @@ from id3core.messages import InputError
 from id3core.nodes import Nodes
 from id3core.routing import Cells, Entries, Router
 from id3core.schema import Schema
+from id3core.tables import Table
 from id3core.threads import parallel_map
 from id3core.values import as_numbers, codes_like, named_columns
 
@@ -62,7 +63,8 @@ class Matrix:
 
 def as_frame(rows: Any, schema: Schema) -> pd.DataFrame:
     """Rows to classify: a table, a row as a mapping, or values in the order of the features."""
-    rows = getattr(rows, "frame", rows) if not isinstance(rows, pd.DataFrame | pd.Series) else rows
+    if isinstance(rows, Table):
+        return rows.frame_like(schema)
     if isinstance(rows, pd.DataFrame):
         return rows
     if isinstance(rows, Mapping | pd.Series):

@@ -110,7 +110,8 @@ class Recipe:
         if self.validation and not 0 < self.validation.share < 1:
             _refuse("validation", self.validation.share, Message("option.holdout"))
         if self.bands and not (
-            self.bands.count >= 2
+            isinstance(self.bands.count, numbers.Integral)
+            and self.bands.count >= 2
             and self.bands.equal in ("counts", "widths")
             and all(map(math.isfinite, self.bands.limits))
         ):
@@ -156,7 +157,7 @@ def _refuse(name: str, value: Any, expected: Message) -> None:
 
 
 def as_holdout(value: Any) -> Holdout:
-    """From a share, row numbers, a mask, a column's name, or a (column, value) pair."""
+    """From a share, row numbers, a column's name, or a (column, value) pair."""
     if isinstance(value, Holdout):
         return value
     if isinstance(value, str):
@@ -166,9 +167,7 @@ def as_holdout(value: Any) -> Holdout:
     items = [plain(item) for item in value]
     if len(items) == 2 and isinstance(items[0], str):
         return Holdout(column=items[0], value=items[1])
-    if all(isinstance(item, bool) for item in items):
-        items = [number for number, held in enumerate(items, 1) if held]
-    if not items or not all(isinstance(item, int) for item in items):
+    if not items or not all(type(item) is int for item in items):
         raise ValueError
     return Holdout(rows=tuple(items))
 
@@ -178,6 +177,8 @@ def _as_bands(value: Any) -> Bands:
         return value
     if isinstance(value, numbers.Integral):
         return Bands(int(value))
+    if isinstance(value, str):
+        raise ValueError
     return Bands(limits=tuple(map(float, value)))
 
 
@@ -187,9 +188,19 @@ def _as_costs(value: Any) -> Any:
     return tuple((plain(label), float(cost)) for label, cost in dict(value).items())
 
 
+def _as_threshold(value: Any) -> float:
+    """A number, or a date as the engine holds it."""
+    import pandas as pd
+
+    if isinstance(value, numbers.Number):
+        return float(str(value))
+    return float(pd.Timestamp(value).as_unit("us").asm8.astype(np.int64))
+
+
 def _as_splits(value: Any) -> tuple[HandSplit, ...]:
     if isinstance(value, Mapping):
         value = [HandSplit(path, feature) for path, feature in value.items()]
+    value = list(value)
     if not all(isinstance(split, HandSplit) for split in value):
         raise ValueError
     return tuple(
@@ -197,7 +208,7 @@ def _as_splits(value: Any) -> tuple[HandSplit, ...]:
             split,
             path=tuple((str(column), plain(branch)) for column, branch in split.path),
             feature=None if split.feature is None else str(split.feature),
-            threshold=None if split.threshold is None else float(split.threshold),
+            threshold=None if split.threshold is None else _as_threshold(split.threshold),
             groups=tuple(tuple(map(plain, group)) for group in split.groups),
         )
         for split in value

@@ -34,6 +34,8 @@ def guess_kind(column: pd.Series[Any], n_rows: float) -> Kind:
     held = types.infer_dtype(column)
     if held in ("datetime64", "datetime", "date"):
         return "date"
+    if held in ("timedelta64", "timedelta"):
+        raise InputError("data.durations", column=str(column.name))
     if held not in ("integer", "floating", "mixed-integer-float", "decimal"):
         return "category"
     numbers = as_numbers(column, "number")
@@ -46,18 +48,19 @@ def guess_kind(column: pd.Series[Any], n_rows: float) -> Kind:
 
 
 def as_numbers(column: pd.Series[Any], kind: Kind) -> Floats:
-    """A number or date column as floats, with NaN for blanks."""
+    """A number or date column as floats, with NaN for blanks. Times with a zone become UTC."""
     if kind == "number":
         if types.is_numeric_dtype(column):
             return column.to_numpy(float, na_value=np.nan)
         read = pd.to_numeric(column.astype(object), errors="coerce")
         numbers = read.to_numpy(float, na_value=np.nan)
     else:
-        if not types.is_datetime64_any_dtype(column):
-            texts = column.astype(object).map(str, na_action="ignore")
-            read = pd.to_datetime(texts, errors="coerce", format="ISO8601", utc=True)
-        else:
-            read = column
+        given = column
+        if not (
+            isinstance(column.dtype, np.dtype | pd.DatetimeTZDtype) and column.dtype.kind == "M"
+        ):
+            given = column.astype(object).map(str, na_action="ignore")
+        read = pd.to_datetime(given, errors="coerce", format="ISO8601", utc=True, cache=False)
         moments = read.dt.tz_localize(None).to_numpy("datetime64[us]")
         numbers = np.where(np.isnat(moments), np.nan, moments.astype(np.int64))
     if len(bad := np.flatnonzero(np.isnan(numbers) & column.notna().to_numpy())):
@@ -79,9 +82,12 @@ def as_codes(column: pd.Series[Any]) -> tuple[Ints, tuple[Value, ...]]:
 
 def _as_value(value: Any) -> Value:
     value = plain(value)
-    if isinstance(value, dt.date):
-        return str(pd.Timestamp(value)).removesuffix(" 00:00:00")
-    return value if isinstance(value, str | int | float) else str(value)
+    return value if isinstance(value, str | int | float) else short_text(value)
+
+
+def short_text(value: object) -> str:
+    """A value as text, which for a moment at midnight is its day alone."""
+    return str(value).removesuffix(" 00:00:00")
 
 
 def codes_like(column: pd.Series[Any], values: Sequence[Value]) -> tuple[Ints, Floats]:
@@ -104,7 +110,7 @@ def as_moment(number: float) -> dt.datetime:
 
 def threshold_text(feature: Feature, number: float) -> str:
     if feature.kind == "date":
-        return str(as_moment(number)).removesuffix(" 00:00:00")
+        return short_text(as_moment(number))
     return number_text(number)
 
 

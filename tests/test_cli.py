@@ -7,7 +7,10 @@ from click.testing import CliRunner
 import id3core
 from id3core.cli import main
 from id3core.export.formats import MAKERS
+from id3core.recipe import Bands, Recipe
+from id3core.saved.projects import Project, to_json
 from id3core.tables import to_csv
+from id3core.work import Work
 from tests.conftest import ROOT
 
 
@@ -85,3 +88,31 @@ def test_only_the_page_loads_streamlit():
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
     importers = [p for p in (ROOT / "id3core").rglob("*.py") if "streamlit" in p.read_text("utf-8")]
     assert all("ui" in path.relative_to(ROOT).parts for path in importers)
+
+
+@pytest.mark.parametrize(
+    ("saved", "flags", "options"),
+    [
+        ({"pruning": "pessimistic"}, "--alpha 0.2", {"alpha": 0.2}),
+        ({"pruning": "pre"}, "--validation 0.3", {"pruning": "pre", "validation": 0.3}),
+        ({"max_depth": 2}, "-a cart", {"algorithm": "cart", "max_depth": 2}),
+        ({"target": "body_mass_g", "bands": Bands()}, "-t species", {}),
+    ],
+)
+def test_flags_replace_a_projects_options(run, tmp_path, saved, flags, options):
+    table = id3core.sample("penguins")
+    (tmp_path / "saved.json").write_bytes(to_json(Project(Work(table, Recipe(**saved)))))
+    assert run(f"fit saved.json {flags}").stdout == id3core.fit(table, **options).to_text()
+
+
+def test_validation_rows_from_a_file(run, tmp_path):
+    (tmp_path / "odd.csv").write_text(
+        "Outlook,Temperature,Humidity,Wind,PlayTennis\nsunny,hot,high,weak,yes\n"
+    )
+    assert run("fit play_tennis.csv --validation odd.csv").stdout.startswith("any row: Yes")
+
+
+def test_the_output_never_replaces_the_table(run, tmp_path):
+    before = (tmp_path / "play_tennis.csv").read_bytes()
+    assert run("fit play_tennis.csv -o ./play_tennis.csv").exit_code == 2
+    assert (tmp_path / "play_tennis.csv").read_bytes() == before

@@ -12,7 +12,7 @@ import numpy as np
 from id3core import progress
 from id3core.arrays import Floats, Ints, tally
 from id3core.evaluation.metrics import Confusion, Ranking
-from id3core.fitting import read_options
+from id3core.fitting import read_options, unmasked
 from id3core.learn.dataset import Data, Dataset, encode
 from id3core.learn.holdout import Parts, folds, hold_out
 from id3core.learn.train import train
@@ -131,7 +131,10 @@ def evaluate(
     **options: Any,
 ) -> Evaluation:
     """Test what `fit` would grow: by cross-validation, or on `test`, given as `validation` is."""
-    recipe, second = read_options(target, algorithm, options)
+    recipe, second = read_options(data, target, algorithm, options)
     if test is not None and not isinstance(test, Data):
-        test = Recipe.from_options(validation=test).validation
+        try:
+            test = Recipe.from_options(validation=unmasked(test, data)).validation
+        except InputError as error:
+            raise InputError(error.message.key, **error.message.values | {"name": "test"}) from None
     return Trial.of(data, recipe, kinds, second, test).run(recipe)

@@ -97,6 +97,7 @@ def to_python(tree: Tree) -> str:
         "predict.py.jinja",
         rules=_rules(tree) if is_readable(tree) else None,
         columns=repr({feature.name: feature.kind for feature in features}),
+        numbered=any(feature.column != feature.name for feature in features),
         has_dates=any(feature.kind == "date" for feature in features),
         classes=repr(list(map(_constant, tree.classes))),
         nodes=(repr(_record(tree, node)) for node in range(len(tree.nodes))),

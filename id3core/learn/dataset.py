@@ -97,6 +97,11 @@ def encode(
     leave_out: tuple[str | None, ...] = (),
 ) -> Dataset:
     """Encode a table, and `others` that hold validation or test rows for it."""
+    if not isinstance(kinds, Mapping | None):
+        raise InputError("option.form", name="kinds", value=f"{kinds!r:.60}")
+    if any(isinstance(other, Table) for other in others):
+        schema = encode(data, recipe, kinds, (), leave_out).schema
+        others = tuple(o.frame_like(schema) if isinstance(o, Table) else o for o in others)
     asked = {str(name): kind for name, kind in (kinds or {}).items()}
     columns = named_columns(frame_of(data))
     marker = recipe.validation.column if recipe.validation else None

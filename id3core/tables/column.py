@@ -11,7 +11,7 @@ import pandas as pd
 from id3core.messages import Message
 from id3core.schema import CellFormat, Value
 from id3core.tables.cells import Cells
-from id3core.tables.remarks import on_dates, on_numbers, on_words
+from id3core.tables.remarks import on_dates, on_merges, on_numbers, on_words
 from id3core.tables.values import Measures, Words, matched_series, read_category
 
 UsedKind = Literal["category", "number", "date"]
@@ -66,4 +66,8 @@ class Column:
             return tuple(on_words(name, self.read, settings.format))
         if settings.kind == "date":
             return tuple(on_dates(name, self.read, settings.format))
-        return tuple(on_numbers(name, self.read, settings.format, settings.unsure_mark))
+        merged = self.read.respelled() if settings.kind == "category" else []
+        return (
+            *on_numbers(name, self.read, settings.format, settings.unsure_mark),
+            *on_merges("notice.same_number", name, merged),
+        )

@@ -13,7 +13,7 @@ from id3core.tables.numbers import BLANK, BLANK_WORD, WORD, read_number
 from id3core.tables.spelling import clean, fold
 
 # Flags beside those of numbers.
-EITHER_ORDER, DAY_FIRST, MONTH_FIRST, DIGITS = (1 << bit for bit in range(3, 7))
+EITHER_ORDER, DAY_FIRST, MONTH_FIRST, DIGITS, EITHER_CENTURY = (1 << bit for bit in range(3, 8))
 
 _MONTH_NAMES = (
     "january february march april may june july august september october november december"
@@ -63,6 +63,8 @@ def read_date(text: str, day_first: bool) -> tuple[int | None, int]:
                     flags = DAY_FIRST if one > 12 else MONTH_FIRST if two > 12 else EITHER_ORDER
                 order = ("day", "month") if day_first else ("month", "day")
                 parts.update(zip(order, (parts["one"], parts["two"]), strict=True))
+            if len(parts["year"]) == 2 and "30" <= parts["year"] < "50":  # spreadsheets disagree
+                flags |= EITHER_CENTURY
             try:
                 return (_moment(parts) - _EPOCH) // _TICK, DIGITS if "digits" in parts else flags
             except (ValueError, OverflowError):

@@ -123,7 +123,8 @@ def guess_column(source: Source, own: Evidence, settings: Settings) -> Column:
             form = replace(form, percent=True)
             numbers = Measures.read(cells, form)
         named_code = source.kind == "category" or _code_name.search(name_words(source.name))
-        if overflows(numbers) or (named_code and _zero_padded(cells)):
+        declared_apart = source.kind == "category" and numbers.respelled()
+        if overflows(numbers) or declared_apart or (named_code and _zero_padded(cells)):
             form = replace(form, as_text=True)
         elif not source.kind and _few_words(numbers):
             few = few_whole_numbers(numbers.n_distinct(5), len(cells))

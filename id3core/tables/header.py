@@ -103,9 +103,11 @@ def _columns(rows: Sequence[Row], place: int) -> list[tuple[str, list[str]]]:
 def _votes(rows: Sequence[Row], place: int) -> tuple[float, float]:
     """The evidence that a row holds names, and that it holds values."""
     columns = _columns(rows, place)
-    counting = _counts_up([text for text, _ in columns], rows[place + 1 :])
+    row = list(rows[place])
+    from_pandas = len(row) > 2 and row == ["", *map(str, range(len(row) - 1))]
+    counting = from_pandas or _counts_up([text for text, _ in columns], rows[place + 1 :])
     # Columns called A, B, ... often hold those letters too.
-    lettered = [text.lower() for text in rows[place][:2]] in (["a", "b"], ["x", "y"])
+    lettered = [text.lower() for text in row[:2]] in (["a", "b"], ["x", "y"])
     named, valued = float(counting), 0.0
     for n, (text, below) in enumerate(columns):
         sort = _sort(text[:60])

@@ -53,6 +53,8 @@ def read_table(
         raise InputError("file.bad_decimal", decimal=str(decimal))
     if header is not None and (not isinstance(header, int) or header < 0):
         raise InputError("file.bad_header", header=str(header))
+    if like is not None and not isinstance(getattr(like, "schema", None), Schema):
+        raise InputError("file.bad_like", type=type(like).__name__)
     data, is_text = _load(source)
     schema, mark = like.schema if like else None, _MARKS[decimal]
     notices: list[Message] = []

@@ -81,9 +81,17 @@ def on_dates(column: str, read: Measures, form: CellFormat) -> Iterator[Message]
     yield from _without_value("notice.not_dates", column, read)
     shown = read.seen & (dates.DAY_FIRST if form.day_first else dates.MONTH_FIRST)
     order = "notice.date_order" if shown else "notice.date_unsure"
-    yield from _flagged(
-        column, read, {dates.EITHER_ORDER: order, dates.DIGITS: "notice.date_digits"}
-    )
+    keys = {
+        dates.EITHER_ORDER: order,
+        dates.DIGITS: "notice.date_digits",
+        dates.EITHER_CENTURY: "notice.date_century",
+    }
+    yield from _flagged(column, read, keys)
+
+
+def on_merges(key: str, column: str, pairs: list[tuple[str, str]]) -> Iterator[Message]:
+    if merges := [Message("notice.merge", text=excerpt(a), value=excerpt(b)) for a, b in pairs]:
+        yield Message(key, column=column, merges=listed(merges, len(merges)))
 
 
 def on_words(column: str, read: Words, form: CellFormat) -> Iterator[Message]:
@@ -91,9 +99,7 @@ def on_words(column: str, read: Words, form: CellFormat) -> Iterator[Message]:
     padded = as_numpy(pc.not_equal(cells.texts, read.cleaned)) & ~read.blank
     if len(rows := cells.rows_with(padded)):
         yield Message("notice.spaces", column=column, n=len(rows))
-    if pairs := read.respelled(read.cleaned):
-        merges = [Message("notice.merge", text=excerpt(a), value=excerpt(b)) for a, b in pairs]
-        yield Message("notice.merged", column=column, merges=listed(merges, len(merges)))
+    yield from on_merges("notice.merged", column, read.respelled(read.cleaned))
     if form.keep_case and (pairs := case_variants(cells)):
         yield Message("notice.case_kept", column=column, texts=[*map(excerpt, pairs[0])])
     if len(rows := cells.rows_with(as_numpy(pc.equal(read.cleaned, "NA")))):

@@ -13,15 +13,16 @@ import pyarrow.compute as pc
 
 from id3core.arrays import Ints
 from id3core.messages import InputError, Message
-from id3core.schema import KINDS, CellFormat, Kind
+from id3core.schema import KINDS, CellFormat, Kind, Schema
 from id3core.tables.cells import Cells, as_numpy, encodable
 from id3core.tables.column import Column, Settings
 from id3core.tables.grid import Reading
 from id3core.tables.guess import Source, as_kind, guess_again, guess_columns, updated
+from id3core.tables.like import wanted
 from id3core.tables.roles import as_class, assign_roles, guess_class
 from id3core.tables.spelling import clean_name
 from id3core.tables.state import TableState, check_size, check_text, columns_of, state_of
-from id3core.tables.values import text_series
+from id3core.tables.values import matched_series, text_series
 from id3core.threads import parallel_map
 
 Rows = Iterable[int] | slice
@@ -105,6 +106,18 @@ class Table:
         """Every column's values. pandas copies on writing, so the caller may change it freely."""
         return self._frame.copy(deep=False)
 
+    def frame_like(self, schema: Schema) -> pd.DataFrame:
+        """`frame`, with its categories spelled as those of another table."""
+        frame = self.frame
+        for feature in wanted(schema):
+            column = self._named.get(feature.name)
+            if column and feature.kind == "category":
+                if set(column.series.dropna().unique()) <= set(feature.values):
+                    continue
+                form = replace(feature.format, decimal=column.settings.format.decimal)
+                frame[feature.name] = matched_series(column.cells, feature.values, form)
+        return frame
+
     @cached_property
     def notices(self) -> tuple[Message, ...]:
         found = parallel_map(lambda column: column.notices, self._columns, self._work)
@@ -133,7 +146,7 @@ class Table:
     def with_kind(self, name: str, kind: Kind) -> Table:
         column = self._column(name)
         if kind not in KINDS:
-            raise InputError("edit.no_kind", kind=str(kind), kinds=KINDS)
+            raise InputError("data.no_kind", kind=str(kind), kinds=KINDS)
         if kind == self.kinds[name] and not column.settings.guessing:
             return self
         if kind == "ignored":
@@ -209,7 +222,7 @@ class Table:
 
     def _column(self, name: str) -> Column:
         if name not in self._named:
-            raise InputError("edit.no_column", column=str(name), columns=self.names[:20])
+            raise InputError("data.no_column", column=str(name), columns=self.names[:20])
         return self._named[name]
 
     def _positions(self, rows: Rows) -> Ints:

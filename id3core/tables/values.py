@@ -78,6 +78,16 @@ class Measures:
                 break
         return count
 
+    def respelled(self) -> list[tuple[str, str]]:
+        """Some texts that are the same number as an earlier one, each with that one."""
+        known = pd.DataFrame(
+            {"text": text_series(self.cells.each(clean_all)), "value": self.values}
+        )
+        known = known.dropna().drop_duplicates("text")
+        known["first"] = known.groupby("value")["text"].transform("first")
+        merged = known[known["text"] != known["first"]].head(200)
+        return list(zip(merged["text"], merged["first"], strict=True))
+
     def series(self) -> pd.Series[Any]:
         values = self.cells.spread(self.values)
         if values.dtype.kind == "f" and self.n_known and are_whole(self.values):

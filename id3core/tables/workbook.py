@@ -12,6 +12,7 @@ import numpy as np
 from id3core.messages import InputError, Message
 from id3core.tables.grid import Grid, Reading, check_extent, to_columns
 from id3core.tables.packed import inspect_archive
+from id3core.values import short_text
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -108,5 +109,5 @@ def _text(cell: Any) -> str:
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"
     if isinstance(cell, dt.datetime):
-        return str(cell).removesuffix(" 00:00:00")
+        return short_text(cell)
     return str(getattr(cell, "value", cell))  # an error such as #N/A has a value

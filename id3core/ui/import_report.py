@@ -29,6 +29,7 @@ from id3core.ui.widgets import (
 _URGENT = (
     "encoding", "header_unsure", "short_rows", "joined_lines", "stray_cells", "not_numbers",
     "not_dates", "mostly_numbers", "decimal_unsure", "date_unsure", "percent_missing", "id_column",
+    "date_century",
 )  # fmt: skip
 _KIND_SWITCHES: dict[str, Kind] = {
     "not_numbers": "category",
@@ -40,6 +41,7 @@ _FORMAT_SWITCHES = {
     "decimal": ("decimal_comma", "decimal_unsure", "thousands"),
     "day_first": ("date_order", "date_unsure"),
     "keep_case": ("merged", "case_kept"),
+    "as_text": ("same_number",),
     "percent": ("percent", "percent_missing"),
     "na_blank": ("na_blank", "na_value"),
 }

@@ -50,7 +50,7 @@ def test_kinds(table):
     assert values(column("01", "02", "10").with_kind("x", "category")) == ["01", "02", "10"]
     assert refusal(table.with_kind, "colour", "number").values["text"] == "red"
     assert refusal(table.with_kind, "colour", "date").key == "edit.not_dates"
-    assert refusal(table.with_kind, "colour", "text").key == "edit.no_kind"
+    assert refusal(table.with_kind, "colour", "text").key == "data.no_kind"
 
 
 def test_formats(table):
@@ -65,7 +65,7 @@ def test_columns(table):
     assert table.without_column("c").target == "colour"
     assert refusal(table.renamed, "x", "c").key == "edit.name_taken"
     assert refusal(table.with_column, " ").key == "edit.empty_name"
-    assert refusal(table.with_cells, {(0, "y"): "1"}).key == "edit.no_column"
+    assert refusal(table.with_cells, {(0, "y"): "1"}).key == "data.no_column"
     assert refusal(table.with_cells, {(4, "x"): "1"}).key == "edit.no_row"
     assert refusal(Table.from_cells({"x": []}).without_column, "x").key == "edit.last_column"
 

@@ -1,0 +1,128 @@
+"""DataFrames of every type, second tables and the forms of options, by every route to an answer."""
+
+import datetime as dt
+import io
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import id3core
+from id3core import HandSplit, InputError
+
+CLASSES = list("aabb")
+HOURS = pd.date_range("2024-01-01", periods=4, freq="h", tz="Asia/Shanghai")
+DAYS = [dt.date(2024, 1, day) for day in (1, 2, 3, 4)]
+COLUMNS = {
+    "zone": HOURS,
+    "zone as objects": pd.Series(HOURS, dtype=object),
+    "arrow zone": pd.Series(HOURS).convert_dtypes(dtype_backend="pyarrow"),
+    "arrow date": pd.Series(DAYS, dtype="date32[pyarrow]"),
+    "interval": pd.cut([1, 2, 8, 9], 2),
+    "period": pd.period_range("2024-01", periods=4, freq="M"),
+    "time": [dt.time(9), dt.time(9), dt.time(17), dt.time(17)],
+    "decimal": [*map(Decimal, "1122")],
+    "bytes": [b"p", b"p", b"q", b"q"],
+    "nullable": pd.array([True, True, False, False], dtype="boolean"),
+}
+
+
+def read(text, **options):
+    return id3core.read_table(text.encode(), **options)
+
+
+def exported(tree):
+    names = {}
+    exec(tree.to_python(), names)
+    return names["predict"]
+
+
+@pytest.mark.parametrize("name", ["x", 0])
+@pytest.mark.parametrize("kinds", [False, True])
+@pytest.mark.parametrize("column", COLUMNS)
+def test_every_route_gives_the_same_classes(column, kinds, name):
+    frame = pd.DataFrame({name: COLUMNS[column], "y": CLASSES})
+    tree = id3core.fit(frame, kinds={name: "category"} if kinds else None)
+    rows = frame.to_dict("records")
+    assert list(tree.predict(frame)) == CLASSES
+    assert [tree.explain(row).prediction for row in rows] == CLASSES
+    assert list(map(exported(tree), rows)) == CLASSES
+
+
+def test_the_same_moment_gets_the_same_class_in_any_zone_or_file():
+    frame = pd.DataFrame({"x": HOURS, "y": CLASSES})
+    tree = id3core.fit(frame)
+    moved = frame.assign(x=HOURS.tz_convert("America/Lima"))
+    for rows in (moved, read(moved.to_csv(index=False), like=tree)):
+        assert list(tree.predict(rows)) == CLASSES
+
+
+def test_a_second_table_is_matched_to_the_firsts_spellings():
+    first = read("n,wind,play\n" + "1,Weak,Yes\n2,Strong,No\n" * 3 + "more,Strong,No\n" * 2)
+    second = read("n,wind,play\n1,weak,yes\n2,STRONG,no\n")
+    for unused in ("n", "wind"):
+        kinds = {unused: "ignored"}
+        assert list(id3core.fit(first, kinds=kinds).predict(second)) == ["Yes", "No"]
+        assert id3core.evaluate(first, kinds=kinds, test=second).accuracy == 1
+        assert id3core.fit(first, kinds=kinds, validation=second, pruning="pre").n_leaves > 1
+
+
+def test_a_mask_follows_its_index():
+    days = id3core.sample("play_tennis").frame
+    mask = days["PlayTennis"] == "No"
+    confusion = id3core.evaluate(days.sort_values("Outlook"), test=mask).confusion
+    assert confusion.by_class()["rows"].to_dict() == {"No": 5, "Yes": 0}
+    for wrong in (mask[:5], [True, False, True]):
+        with pytest.raises(InputError, match="14 rows"):
+            id3core.fit(days, validation=wrong)
+
+
+@pytest.mark.parametrize("threshold", ["2024-01-03", DAYS[2], pd.Timestamp("2024-01-03")])
+def test_a_date_is_a_threshold(threshold):
+    splits = (split for split in [HandSplit(feature="x", threshold=threshold)])
+    tree = id3core.fit(pd.DataFrame({"x": DAYS, "y": CLASSES}), splits=splits)
+    assert list(tree.to_dict()["x"]) == ["<= 2024-01-03", "> 2024-01-03"]
+
+
+def test_numbers_that_a_category_merges_are_named_unless_they_are_declared():
+    table = read("version,y\n3.1,a\n3.10,b\n").with_kind("version", "category")
+    assert any("“3.10” as “3.1”" in str(notice) for notice in table.notices)
+    declared = read(
+        "@relation r\n@attribute v {3.1,3.10}\n@attribute y {a,b}\n@data\n3.1,a\n3.10,b\n"
+    )
+    assert list(declared.frame["v"]) == ["3.1", "3.10"]
+
+
+def test_an_unclear_century_is_named():
+    notices = read("born,y\n1/22/45,a\n3/14/62,b\n").notices
+    assert any("“1/22/45” is read as 2045-01-22" in str(notice) for notice in notices)
+
+
+def test_the_header_that_pandas_writes_for_an_array():
+    frame = pd.DataFrame(np.random.default_rng(0).random((30, 2))).assign(**{"2": [0, 1] * 15})
+    table = read(frame.to_csv())
+    assert (table.n_rows, table.names[1:]) == (30, ("0", "1", "2"))
+
+
+def test_the_estimators_kinds_go_by_label():
+    x = pd.DataFrame({1: [1.5, 2.5, 3.5, 4.5], 0: [1.5, 2.5, 1.5, 2.5]})
+    assert id3core.TreeClassifier(kinds={0: "ignored"}).fit(x, CLASSES).score(x, CLASSES) == 1
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda f: id3core.fit(f.assign(x=pd.to_timedelta(f["x"]))), "durations"),
+        (lambda f: id3core.fit(f, kinds=["x"]), "kinds cannot"),
+        (lambda f: id3core.fit(f, "x", bands="3"), "bands cannot"),
+        (lambda f: id3core.fit(f, "x", bands=id3core.Bands(2.5)), "bands cannot"),
+        (lambda f: id3core.fit(f).to_text("fr"), "one of en, zh"),
+        (lambda f: id3core.evaluate(f, test=2.0), "test cannot"),
+        (lambda f: id3core.read_table(io.BytesIO(b"x,y\n1,a\n"), like=f), "must be a tree"),
+        (id3core.entropy, "One column"),
+    ],
+)
+def test_wrong_forms_are_refused(call, words):
+    with pytest.raises(InputError, match=words):
+        call(pd.DataFrame({"x": [1, 2, 3, 4], "y": CLASSES}))
