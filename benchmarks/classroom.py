@@ -11,6 +11,7 @@ import random
 import re
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -29,13 +30,26 @@ VISITORS, PAUSE = 30, (2, 6)  # seconds between one visitor's actions
 
 @dataclass
 class Outcome:
-    clicks: list[float] = field(default_factory=list)
+    clicks: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     faults: list[str] = field(default_factory=list)
     megabytes: float = 0
+    server_cores: float = 0
+    busy_cores: float = 0  # of the machine, browsers included
 
-    @property
-    def slow_click(self) -> float:
-        return 1000 * float(np.percentile(self.clicks, 95))
+    def slow_click(self, *kinds: str) -> float:
+        times = [time for kind in kinds or self.clicks for time in self.clicks[kind]]
+        return 1000 * float(np.percentile(times, 95))
+
+    def __str__(self) -> str:
+        kinds = ", ".join(
+            f"{len(times)} on a {kind} in {self.slow_click(kind):.0f} ms"
+            for kind, times in self.clicks.items()
+        )
+        return (
+            f"95% of clicks in {self.slow_click():.0f} ms ({kinds}), {self.megabytes:.0f} MB, "
+            f"server {self.server_cores:.2f} of {self.busy_cores:.2f} busy cores, "
+            f"faults: {self.faults or 'none'}"
+        )
 
 
 async def timed(page: Any, selector: str, action: Awaitable[Any]) -> float:
@@ -57,14 +71,14 @@ def table_of(number: int) -> Any:
 async def bare_visit(page: Any, number: int, pause: Any, outcome: Outcome) -> None:
     await bring(page, table_of(number), "#shown")
     while await pause():
-        outcome.clicks.append(
+        outcome.clicks["button"].append(
             await timed(page, "#clicks", page.get_by_role("button", name="Click").click())
         )
 
 
 async def visit(page: Any, number: int, pause: Any, outcome: Outcome) -> None:
     async def tab(name: str, selector: str) -> bool:
-        outcome.clicks.append(
+        outcome.clicks["tab"].append(
             await timed(page, selector, page.get_by_role("tab", name=name).click())
         )
         return await pause()
@@ -72,9 +86,10 @@ async def visit(page: Any, number: int, pause: Any, outcome: Outcome) -> None:
     await bring(page, table_of(number), ROOT_NODE)
     row = 0
     while await pause():
-        for box in ("n1", "n2", "n0") * 2:
+        # Rounds differ in length, or all thirty would open the grid in the same few seconds.
+        for box in ("n1", "n2", "n0") * (1 + (number + row) % 4):
             node = page.locator(f'g.node[data-box="{box}"]')
-            outcome.clicks.append(await timed(page, ".id3-panel nav", node.click()))
+            outcome.clicks["node"].append(await timed(page, ".id3-panel nav", node.click()))
             if not await pause():
                 return
         if not await tab("Data", ".st-key-root-panel"):
@@ -113,7 +128,7 @@ async def heavy_visit(page: Any, number: int, pause: Any, outcome: Outcome) -> N
 async def one_class(
     url: str, server: int, visits: list[Callable[..., Any]], seconds: float
 ) -> Outcome:
-    outcome, seated = Outcome(), asyncio.Barrier(len(visits))
+    outcome, seated = Outcome(), asyncio.Barrier(len(visits) + 1)
 
     async def watch_memory() -> None:
         process = psutil.Process(server)
@@ -124,6 +139,14 @@ async def one_class(
             except psutil.NoSuchProcess:  # a layout process has just been replaced
                 continue
             await asyncio.sleep(0.2)
+
+    async def load() -> None:
+        process = psutil.Process(server)
+        await asyncio.wait_for(seated.wait(), 600)
+        process.cpu_percent(), psutil.cpu_percent(percpu=True)
+        await asyncio.sleep(seconds)
+        outcome.server_cores = process.cpu_percent() / 100
+        outcome.busy_cores = sum(psutil.cpu_percent(percpu=True)) / 100
 
     async def attend(browser: Any, number: int) -> None:
         chance, end = random.Random(number), None
@@ -148,7 +171,7 @@ async def one_class(
 
     async with async_playwright() as playwright:
         browser, watcher = await launch(playwright), asyncio.create_task(watch_memory())
-        await asyncio.gather(*(attend(browser, number) for number in range(len(visits))))
+        await asyncio.gather(load(), *(attend(browser, number) for number in range(len(visits))))
         watcher.cancel()
     return outcome
 
@@ -156,20 +179,14 @@ async def one_class(
 def run(seconds: float = 300, n_classes: int = 3) -> None:
     with serve(script=BARE) as (url, server):
         bare = asyncio.run(one_class(url, server.pid, [bare_visit] * VISITORS, seconds))
-    show(
-        "A class on the bare page",
-        f"95% of clicks in {bare.slow_click:.0f} ms, {bare.megabytes:.0f} MB",
-    )
+    show("A class on the bare page", str(bare))
     classes = {f"Class {n + 1}": [visit] * VISITORS for n in range(n_classes)}
     classes["A class and the largest table"] = [*[visit] * VISITORS, heavy_visit]
     with serve(ID3_LIMITS="public") as (url, server):
         for name, visits in classes.items():
             ours = asyncio.run(one_class(url, server.pid, visits, seconds))
-            clicks = f"95% of {len(ours.clicks)} clicks in {ours.slow_click:.0f} ms"
-            figures = (
-                f"{ours.slow_click / bare.slow_click:.1f}x ({clicks}), {ours.megabytes:.0f} MB"
-            )
-            show(name, f"{figures}, faults: {ours.faults or 'none'}", "3x, 690 MB, none")
+            ratio = ours.slow_click() / bare.slow_click()
+            show(name, f"{ratio:.1f}x: {ours}", "3x, 690 MB, no faults")
 
 
 if __name__ == "__main__":

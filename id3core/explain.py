@@ -106,14 +106,18 @@ class Explanation:
         return "\n".join([value_text(self.prediction), *map(str, self.reasons())])
 
 
+def count_of(label: str, n: float) -> Message:
+    """A class and its rows. A class such as `0` or `> 50` would run together with the count."""
+    return Message(
+        "explain.count" if label[:1].isalpha() else "explain.count_apart", n=n, label=label
+    )
+
+
 def counts_in_words(tree: Tree, node: int, most: int = 6) -> list[Message]:
     """A node's largest classes, in the order of the tree's."""
     counts = tree.nodes.counts[node]
     present = [k for k in np.argsort(-counts, kind="stable") if counts[k]]
-    words = [
-        Message("explain.count", n=counts[k], label=value_text(tree.classes[k]))
-        for k in sorted(present[:most])
-    ]
+    words = [count_of(value_text(tree.classes[k]), counts[k]) for k in sorted(present[:most])]
     if rest := present[most:]:
         words.append(Message("explain.others", n=counts[rest].sum()))
     return words

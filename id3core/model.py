@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from id3core.arrays import Floats, Ints
-from id3core.conditions import named_path
+from id3core.conditions import conditions_to, in_words, named_path
 from id3core.learn.batch import Batch
 from id3core.learn.by_hand import branch_named
 from id3core.learn.dataset import Data, Dataset, encode
@@ -73,6 +73,19 @@ class Model:
         nodes = self.trained.pruned.grown
         return self.tree if nodes is self.tree.nodes else self._tree_of(nodes)
 
+    def hand_splits(self) -> list[Message]:
+        """Each hand-made split that applies, with the branches that the user laid down."""
+        tree, words = self.grown, []
+        for split in self.recipe.splits:
+            if split not in self.trained.unplaced:
+                node = self.node_at(tree, split.path)
+                said = describe(split, in_words(conditions_to(tree.schema, tree.nodes, node)))
+                if split.groups or split.threshold is not None:
+                    branches = [condition.words() for condition in tree.branches(node).values()]
+                    said = Message("fit.hand_branches", split=said, branches=branches)
+                words.append(said)
+        return words
+
     def auto_choice(self, tree: Tree) -> Message:
         trained = self.trained
         tuned = self.recipe.pruning == "cost_complexity" and self.recipe.alpha is None
@@ -87,7 +100,10 @@ class Model:
     @cached_property
     def accuracy(self) -> float:
         """The share of the rows that it grew from that the tree gets right."""
-        tree, sample = self.tree, self.trained.sample
+        return self.accuracy_on(self.trained.sample)
+
+    def accuracy_on(self, sample: Entries) -> float:
+        tree = self.tree
         answer = land(tree.router, self.data, sample.rows).answers(tree.nodes, tree.class_weight)
         return float(np.average(answer == self.data.labels[sample.rows], weights=sample.weight))
 
@@ -134,7 +150,7 @@ class Model:
         return int(np.flatnonzero(np.isin(origin, reached)).max(initial=0))
 
 
-def describe(split: HandSplit) -> Message:
+def describe(split: HandSplit, place: Message | None = None) -> Message:
     """A hand-made split in words, whether or not the tree has its node."""
     steps = [
         Message("condition.blank", column=column)
@@ -142,7 +158,7 @@ def describe(split: HandSplit) -> Message:
         else Message("fit.step", column=column, branch=_branch_text(value_text(value)))
         for column, value in split.path
     ]
-    place = Message("condition.all", conditions=steps) if steps else Message("fit.root")
+    place = (place or Message("condition.all", conditions=steps)) if steps else Message("fit.root")
     if split.feature is None:
         return Message("fit.hand_leaf", place=place)
     return Message("fit.hand_split", column=split.feature, place=place)

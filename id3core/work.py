@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -12,10 +13,11 @@ from pandas.api.types import is_numeric_dtype
 
 from id3core.evaluation.unseen import Trial
 from id3core.learn.dataset import encode
+from id3core.messages import InputError
 from id3core.model import Model
 from id3core.recipe import HandSplit, Holdout, Path, Recipe
 from id3core.samples import sample
-from id3core.tables import Table, read_table
+from id3core.tables import Table, read_table, to_csv
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,16 @@ class Work:
     def renamed(self, old: str, new: str) -> Work:
         table = self.table.renamed(old, new)
         new = table.names[self.table.names.index(old)]
-        return self.edited(table)._columns_mapped(lambda name: new if name == old else name)
+
+        def in_second(file: bytes | None) -> bytes | None:
+            with suppress(InputError):
+                if second := self._read(file):
+                    return to_csv(second.renamed(old, new).cells())
+            return file
+
+        work = self.edited(table)._columns_mapped(lambda name: new if name == old else name)
+        files = in_second(self.validation_file), in_second(self.test_file)
+        return replace(work, validation_file=files[0], test_file=files[1])
 
     def without_column(self, gone: str) -> Work:
         work = self.edited(self.table.without_column(gone))

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser import CHROMIUM, ROOT, Visitor, launch, serve
+from tests.page import Page
 
 SHARED = ROOT.parent / "shared" / "data"
 
@@ -32,6 +33,11 @@ def chromium():
 def url(chromium):
     with serve() as (address, _):
         yield address
+
+
+@pytest.fixture
+def page():
+    return Page()
 
 
 @pytest.fixture

@@ -129,6 +129,23 @@ def test_an_edit_is_kept_when_the_next_click_comes_at_once(visit, away, confirm)
     expect(user.node("Fog")).to_be_attached()
 
 
+def test_rows_are_typed_as_in_a_spreadsheet(visit):
+    user = visit()
+    user.click("Empty table")
+    user.page.locator(".dvn-scroller").click(position={"x": 150, "y": 49})
+    for line in ("a b c no Enter", "d e f yes Enter", "g h i yes  Enter", "j k l no Enter"):
+        *cells, end = line.split(" ")
+        for number, cell in enumerate(cells, 1):
+            user.page.wait_for_timeout(400)
+            if cell:
+                user.page.keyboard.press(cell[0])
+                user.page.locator(".gdg-input").fill(cell)
+            user.page.keyboard.press("Tab" if number < len(cells) else end)
+    user.settle()
+    rows = downloaded_table(user).agg(" ".join, axis=1)
+    assert list(rows) == ["a b c no", "d e f yes", "g h i yes", "j k l no"]
+
+
 def test_work_survives_a_new_server(visit):
     port = free_port()
     with serve(port=port) as (address, _):

@@ -36,6 +36,8 @@ def caveats(model: Model, evaluation: Evaluation) -> list[Message]:
     if isinstance(model.recipe.class_weight, tuple):
         cost = evaluation.confusion.cost(class_costs(model.recipe, evaluation.trial.data))
         words.append(Message("summary.cost", cost=cost))
+    if model.recipe.count_column:
+        words.append(Message("summary.counted", column=model.recipe.count_column))
     if n < ENOUGH_ROWS:
         words.append(Message("summary.noisy"))
     if (model.grown.nodes.reason == Reason.BY_HAND).any():

@@ -8,6 +8,7 @@ import numpy as np
 
 from id3core.arrays import Floats
 from id3core.conditions import conditions_to
+from id3core.explain import count_of
 from id3core.export.palette import colour
 from id3core.export.templates import render_template
 from id3core.gains import Candidate, NodeGains
@@ -113,6 +114,8 @@ def node_panel(
         weight=nodes.weight[node],
         classes=class_shares(tree, nodes.counts[node]),
         measures={} if hidden or not nodes.weight[node] else measures,
+        count_of=count_of,
+        weighted=tree.class_weight is not None,
         names=names,
         rows=gain_rows(gains, names, int(nodes.feature[node])) if gains and not hidden else [],
         sentences=[]

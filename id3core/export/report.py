@@ -16,11 +16,24 @@ from id3core.export.reproduce import option_source
 from id3core.export.scene import scene
 from id3core.export.templates import asset, render_template
 from id3core.gains import gains_if_mixed
-from id3core.messages import Language, Message
-from id3core.model import Model, describe
+from id3core.messages import Language, Message, catalogue
+from id3core.model import Model
 from id3core.rules import rule_figures
 
 _MOST_NODES, _MOST_RULES = 300, 500
+
+
+def _options(model: Model) -> list[list[str | Message]]:
+    """The options that shaped the tree, under the names that the page gives them."""
+    recipe = model.recipe
+    rows: list[list[str | Message]] = [[Message("side.target"), model.tree.schema.target.name]]
+    for name in (field.name for field in fields(recipe) if field.name not in ("target", "splits")):
+        if (value := getattr(recipe, name)) or (name in ("max_depth", "alpha") and value == 0):
+            label = f"options.{name}" if f"options.{name}" in catalogue() else f"report.{name}"
+            named = f"{name}.{value}" in catalogue()
+            shown = Message(f"{name}.{value}") if named else option_source(value).strip("'")
+            rows.append([Message(label), Message("report.on") if value is True else shown])
+    return rows + [[Message("explore.by_hand"), split] for split in model.hand_splits()]
 
 
 def report(model: Model, evaluation: Evaluation | None, language: Language = "en") -> str:
@@ -34,12 +47,6 @@ def report(model: Model, evaluation: Evaluation | None, language: Language = "en
         return node_panel(model, tree, node, gains_if_mixed(model, tree, node), language)
 
     rules = rule_figures(tree).sort_values("rows", ascending=False, kind="stable")
-    options: list[list[str | Message]] = [
-        [field.name, option_source(value)]
-        for field in fields(model.recipe)
-        if (value := getattr(model.recipe, field.name)) is not None and field.name != "splits"
-    ]
-    options += [["splits", describe(split)] for split in model.recipe.splits]
     header = [Message("report.option"), Message("report.value")]
     sentences, tables = [], []
     if evaluation:
@@ -63,7 +70,7 @@ def report(model: Model, evaluation: Evaluation | None, language: Language = "en
         more_rules=max(len(rules) - _MOST_RULES, 0),
         evaluation=sentences,
         tables=tables,
-        options=grid(Message("report.options"), header, options, language, texts=2),
+        options=grid(Message("report.options"), header, _options(model), language, texts=2),
         css=asset("parts.css"),
         viewer=asset("viewer.js"),
     )

@@ -11,7 +11,7 @@ from id3core.conditions import conditions_to, in_words
 from id3core.export.lettering import is_wide, printable
 from id3core.gains import node_gains
 from id3core.messages import InputError, Language, Message, count_text
-from id3core.model import Model, describe
+from id3core.model import Model
 from id3core.teach.arithmetic import Section, Working
 from id3core.teach.reasons import decision, n_pruning_steps, pruning_step
 from id3core.values import threshold_text, value_text
@@ -173,7 +173,7 @@ def _problem(out: _Markdown, model: Model, title: str) -> Iterator[str]:
         task.append(
             Message("solution.weights", weights=[f"{value_text(c)} {w:.4g}" for c, w in weights])
         )
-    task += [Message("solution.by_hand", split=describe(split)) for split in recipe.splits]
+    task += [Message("solution.by_hand", split=split) for split in model.hand_splits()]
     yield out.say(Message("fit.sentences", sentences=task))
 
 

@@ -27,6 +27,7 @@ class Trained:
     recipe: Recipe
     rules: Rules
     sample: Entries  # the rows that it grew from
+    held: Entries | None  # the validation rows, if pruning used any
     unpruned: Pruned
     pruned: Pruned
     unplaced: tuple[HandSplit, ...]
@@ -76,4 +77,5 @@ def train(
         pruned = prune_at(tree, links, float(alpha))
     if rules.c45:
         pruned = level_ties(pruned)
-    return Trained(data, recipe, rules, rows, tree, pruned, tuple(unplaced))
+    validation = held if recipe.validates else None
+    return Trained(data, recipe, rules, rows, validation, tree, pruned, tuple(unplaced))

@@ -43,7 +43,7 @@ class Section:
 
     @property
     def latex(self) -> str:
-        body = " \\\\\n".join(line.latex for line in self.lines)
+        body = " \\\\[6pt]\n".join(line.latex for line in self.lines)
         return f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}"
 
 

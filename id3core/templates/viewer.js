@@ -36,7 +36,8 @@ class TreeViewer {
     new ResizeObserver(() => this.svg && !this.view.moved && this.fit(READABLE)).observe(this.stage);
   }
 
-  // marks: selected (a box), lit, hidden, greyed and unsolved (lists of boxes), notes (box: text).
+  // marks: selected (a box), lit, hidden, greyed and unsolved (lists of boxes), notes (box: text),
+  // small (the whole tree matters more than large text).
   // `remembered` outlives the viewer, so that the view is the same on coming back to it.
   show(scene, marks, onPick, remembered = {}) {
     const hadFocus = this.stage.contains(document.activeElement);
@@ -157,7 +158,7 @@ class TreeViewer {
     const { width, height } = this.size;
     if (!across) return;
     const whole = Math.min((across - 12) / width, (down - 12) / height, LARGEST);
-    const scale = whole > least * 0.85 ? whole : least;
+    const scale = whole > least * (this.marks.small ? 0.6 : 0.85) ? whole : least;
     const centred = { x: (across - width * scale) / 2, y: Math.max((down - height * scale) / 3, 6) };
     Object.assign(this.view, centred, { scale });
     this.place();

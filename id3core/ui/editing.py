@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from id3core.arrays import Ints
@@ -31,10 +32,11 @@ class Editing:
     key: str = field(default_factory=lambda: f"grid-{secrets.token_hex(4)}")
 
     @classmethod
-    def of(cls, work: Work, view: object, rows: Ints) -> Editing:
-        page = work.table.cells(rows).reset_index(drop=True)
+    def of(cls, work: Work, view: object, rows: Ints, spare: int = 0) -> Editing:
+        """Below `rows` come `spare` empty ones, which join the table once they are typed into."""
+        page = work.table.cells(rows).reset_index(drop=True).reindex(range(len(rows) + spare))
         page.columns = pd.Index([str(place) for place in range(page.shape[1])])
-        page.insert(0, ROW, rows + 1)
+        page.insert(0, ROW, np.append(rows, work.table.n_rows + np.arange(spare)) + 1)
         return cls(work, work, view, rows, page)
 
     def following(self, work: Work) -> Editing | None:
@@ -61,14 +63,19 @@ class Editing:
                 table.names[int(place)]: text for place, text in cells.items() if place.isdigit()
             }
 
+        edited = {int(line): named(row) for line, row in changes.get("edited_rows", {}).items()}
+        gone, n = changes.get("deleted_rows", ()), len(self.rows)
         cells = {
-            (int(self.rows[int(line)]), name): text
-            for line, changed in changes.get("edited_rows", {}).items()
-            for name, text in named(changed).items()
+            (int(self.rows[line]), name): text
+            for line, row in edited.items()
+            for name, text in row.items()
+            if line < n
         }
-        added = [named(row) for row in changes.get("added_rows", ())]
+        spare = [edited[line] for line in sorted(edited) if line >= n and line not in gone]
+        added = [*spare, *map(named, changes.get("added_rows", ()))]
+        added = [row for row in added if any(row.values())]
         table = table.with_cells(cells) if cells else table
         table = table.with_rows_added(added) if added else table
         work = self.start if table is self.start.table else self.start.edited(table)
-        deleted = [int(self.rows[line]) for line in changes.get("deleted_rows", ())]
+        deleted = [int(self.rows[line]) for line in gone if line < n]
         return work.without_rows(deleted) if deleted else work

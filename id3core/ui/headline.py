@@ -62,7 +62,7 @@ def show_status(session: Session, model: Model, figures: DeltaGenerator) -> None
             )
             auto = replace(session.work, recipe=as_preset(session.work.recipe, "auto"))
             button("page.use_auto", session.commit, auto, type="primary")
-    elif model.recipe.algorithm != "auto" and not model.recipe.splits:
+    elif model.recipe.algorithm != "auto" and not (model.recipe.splits or model.recipe.validates):
         _hint(session.work.name)
 
 
@@ -81,7 +81,10 @@ def _notices(session: Session, model: Model) -> None:
             stale = [notice for notice in model.tree.notices if notice.key == "fit.unplaced"]
             st.warning(markdown("fit.sentences", sentences=stale[:2]))
             button("hand.forget", lambda: session.set_options(splits=kept))
-    if len(model.recipe.splits) > len(model.trained.unplaced):
+    if held := model.trained.held:
+        right = session.jobs.memo("validated", model, lambda: model.accuracy_on(held))
+        st.caption(markdown("page.validated", n=held.weights.sum(), right=percent(right)))
+    if any(not (split.tie or split in model.trained.unplaced) for split in model.recipe.splits):
         _against_the_algorithm(model)
     if model.recipe.algorithm != "auto" and model.recipe.missing is None:
         _telling_blanks(session, model)

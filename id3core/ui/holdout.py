@@ -64,9 +64,14 @@ def show(session: Session, purpose: Purpose) -> None:
         if not is_test:
             session.commit(replace(now.with_options(validation=new), validation_file=data))
             return
-        if new and new.column:  # the mark must not be learned from
-            now = replace(now, table=now.table.with_kind(new.column, "ignored"))
-        session.commit(replace(now, test=new, test_file=data))
+        # A mark must not be learned from, so its column is left out for as long as it marks.
+        table, old = now.table, now.test.column if now.test else None
+        if old and old in session.view.setdefault("markers", set()):
+            table = table.with_kind(old, table.kind_when_used(old))
+        if new and new.column and table.kinds[new.column] != "ignored":
+            session.view.setdefault("markers", set()).add(new.column)
+            table = table.with_kind(new.column, "ignored")
+        session.commit(replace(now, table=table, test=new, test_file=data))
 
     def choose(name: str) -> None:
         session.view[awaited] = name if name in ("rows", "column", "file") else None
@@ -133,3 +138,5 @@ def show(session: Session, purpose: Purpose) -> None:
         upload("held.second", take, f"{purpose}-file")
         if file:
             st.caption(markdown("held.file_in_use"))
+    if mode in ("rows", "column", "file") and not (file or (held and (held.rows or held.column))):
+        st.caption(markdown("held.meanwhile_folds" if is_test and not held else "held.meanwhile"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -81,8 +82,8 @@ def _switch(session: Session, notice: Message, key: str) -> None:
 
 def _list(session: Session, notices: list[Message], place: str) -> None:
     for number, notice in enumerate(notices[:_MOST]):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(markdown(notice), width="stretch")
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.markdown(markdown(notice), width="stretch", wrap=True)
             _switch(session, notice, f"{place}-{number}")
     if notices[_MOST:]:
         st.caption(markdown("notice.more", n=len(notices) - _MOST))
@@ -102,11 +103,24 @@ def show_urgent(session: Session) -> None:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             with st.container(width="stretch", gap="xsmall"):
                 _list(session, notices[:3], "urgent")
-            button("reading.seen", seen.extend, notices[:3], size="small", type="tertiary")
+            button("reading.seen", seen.extend, notices[:3], size="small")
+
+
+def show_second(notices: Sequence[Message]) -> None:
+    """The notices on a file of new rows, of which only the doubtful ones are open."""
+    doubtful = [n for n in notices if _topic(n) in (*_URGENT, "missing_column")][:3]
+    for notice in doubtful:
+        st.info(markdown(notice))
+    if rest := [notice for notice in notices if notice not in doubtful]:
+        with st.expander(markdown("reading.report", n=len(rest))):
+            for notice in rest[:_MOST]:
+                st.caption(markdown(notice))
 
 
 def show_button(session: Session) -> None:
     notices, source = list(session.work.table.notices), session.source
+    if not session.work.table.reading.format:  # columns are empty until they are typed into
+        notices = [notice for notice in notices if _topic(notice) != "empty_column"]
     rereadable = source and not source.failed and source.name == session.work.name
 
     def draw() -> None:
@@ -154,6 +168,13 @@ def _reread(session: Session, source: Source) -> None:
     changed = source.failed or any(
         v is not None and v != getattr(used, k) for k, v in options.items()
     )
+
+    def apply() -> None:
+        chosen = None if source.failed else session.work.recipe.target
+        session.open_bytes(source.data, source.name, **options)
+        if chosen and chosen in session.work.table.names:
+            session.work = session.work.with_target(chosen)
+
     with guard():
         table: Table = session.work.table
         if changed:
@@ -161,9 +182,7 @@ def _reread(session: Session, source: Source) -> None:
                 "preview", (source, options), lambda: read_table(source.data, **options)
             )
         show_cells(table.frame.head(6))
-        button(
-            "reading.apply",
-            lambda: session.open_bytes(source.data, source.name, **options),
-            type="primary",
-            disabled=not changed,
-        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            button("reading.apply", apply, type="primary", disabled=not changed)
+            if changed and not source.failed and session.work.is_edited:
+                st.caption(markdown("reading.afresh"))

@@ -56,7 +56,10 @@ def keep(session: Session) -> None:
         "session": session.token,
         "restored": session.restored,
         "touched": bool(
-            session.past or session.future or session.restored or "language" in session.view
+            session.past
+            or session.future
+            or session.restored
+            or {"language", "mode"} & {*session.view}
         ),
         "edited": session.work.is_edited,
         "language": session.language,

@@ -133,12 +133,14 @@ def _more(session: Session) -> None:
         format_func=named("missing"),
     )
     _costs(session)
+    types = work.table.frame.dtypes.items()
+    numeric = [name for name, held in types if held.kind in "if" or name == recipe.count_column]
     control(
         st.selectbox,
         "options.count_column",
         recipe.count_column or "",
         lambda name: session.set_options(count_column=name or None),
-        options=["", *(name for name in work.table.names if name != work.target)],
+        options=["", *(name for name in numeric if name != work.target)],
         format_func=or_else("side.none"),
     )
     _option(session, st.number_input, "seed", min(recipe.seed, 2**31), min_value=0, step=1)

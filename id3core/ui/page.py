@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -17,7 +18,6 @@ from id3core.saved.files import read_file
 from id3core.ui import components, headline, import_report, keeper, sidebar
 from id3core.ui.session import Session, current
 from id3core.ui.widgets import button, guard, in_place, key_showing, markdown, say, waited_for
-from id3core.work import Work
 
 TABS = ("explore", "data", "classify", "evaluate", "rules", "export")
 _STILL_EMPTY = ("data.no_rows", "data.no_class")
@@ -37,16 +37,18 @@ def show() -> None:
 
 
 def _main(session: Session) -> None:
-    top, status, notes = st.container(key="headline"), st.container(key="status"), st.container()
+    top, status, error, notes = (
+        st.container(key=key) for key in ("headline", "status", "error", "notes")
+    )
     model, problem = None, None
+    if session.error:
+        error.error(markdown(session.error))
     with notes:
-        if session.error:
-            st.error(markdown(session.error))
         import_report.show_urgent(session)
         try:
             model = _model(session)
-        except InputError as error:
-            problem = error
+        except InputError as raised:
+            problem = raised
     with top:
         unseen = headline.show(session, model)
     if problem:
@@ -79,12 +81,8 @@ def _explain(session: Session, problem: InputError) -> None:
         st.error(markdown(problem.message))
         if key == "data.measurement":
             button("page.make_bands", lambda: session.set_options(bands=Bands()), type="primary")
-        elif work.recipe != Recipe(work.recipe.target):
-            button(
-                "page.reset",
-                session.commit,
-                Work(work.table, Recipe(work.recipe.target), work.name),
-            )
+        elif work.recipe != (plain := Recipe(work.recipe.target, splits=work.recipe.splits)):
+            button("page.reset", session.commit, replace(work, recipe=plain))
 
 
 def _view(tab: str) -> ModuleType:

@@ -6,7 +6,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const scrolled = focused && root.querySelector(".id3-scroll")?.scrollTop;
     root.innerHTML = root.shown = data.html;
     if (scrolled) root.querySelector(".id3-scroll")?.scrollTo(0, scrolled);
-    if (focused) root.querySelector(`[data-pick="${focused}"]`)?.focus({ preventScroll: true });
+    const again = root.querySelector(`[data-pick="${focused}"]`) ?? root.querySelector("[tabindex], button");
+    if (focused) again?.focus({ preventScroll: true });
   }
   root.onclick = (event) => {
     const id = event.target.closest("[data-pick]")?.dataset.pick;

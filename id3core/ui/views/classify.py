@@ -15,6 +15,7 @@ from id3core.export.templates import render_template
 from id3core.messages import Message
 from id3core.model import Model
 from id3core.tables import read_like, read_table, to_csv, to_xlsx
+from id3core.ui import import_report
 from id3core.ui.components import Viewer, boxes, html
 from id3core.ui.session import Session
 from id3core.ui.tables import show_cells, show_rows
@@ -154,8 +155,9 @@ def _file(session: Session, model: Model) -> None:
             blank=len(scored.landing.spread_rows),
         )
     )
-    for notice in scored.table.notices[:8]:
-        st.caption(markdown(notice))
+    if confusion := scored.confusion:
+        st.markdown(markdown("summary.scored", right=confusion.accuracy, n=confusion.n_rows))
+    import_report.show_second(scored.table.notices)
     preview = scored.frame(language, first=200)
     show_cells(
         preview[[*preview.columns[-4:-2], *preview.columns[:-4], *preview.columns[-2:]]], 260
@@ -168,7 +170,6 @@ def _file(session: Session, model: Model) -> None:
             disabled=scored.table.n_rows >= 2**20,
         )
         download("grid.csv", lambda: to_csv(scored.frame(language)), "scored.csv")
-    if confusion := scored.confusion:
-        st.markdown(markdown("summary.scored", right=confusion.accuracy, n=confusion.n_rows))
+    if confusion:
         with st.container(width=min(200 + 110 * len(confusion.classes), 1200)):
             html("scored-confusion", confusion_grid(confusion, language))

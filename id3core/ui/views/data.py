@@ -11,7 +11,7 @@ from id3core.export.panel import node_panel
 from id3core.model import Model
 from id3core.schema import KINDS
 from id3core.tables import to_csv, to_xlsx
-from id3core.ui.components import Viewer, html
+from id3core.ui.components import Viewer, html, mount
 from id3core.ui.editing import ROW, Editing
 from id3core.ui.focus import Focus
 from id3core.ui.session import Session
@@ -28,6 +28,7 @@ from id3core.ui.widgets import (
 )
 
 _PAGE_CELLS, _PAGE_ROWS = 10_000, 500
+_TYPED_ROWS = 40  # room to type a table from a book
 _WIDTHS = [13, 7]
 _EXCEL_ROWS = 1_048_575
 
@@ -36,9 +37,11 @@ def show(session: Session, model: Model | None) -> None:
     left, right = st.columns(_WIDTHS, gap="medium")
     with left:
         _grid(session)
-    if model:
+    if model and session.view.get("mode") == "quiz":
+        right.caption(markdown("grid.hidden"))
+    elif model:
         with right:
-            Viewer("data", model.tree).draw(500)
+            Viewer("data", model.tree).draw(500, small=True)
             focus = Focus(session, model, model.tree, 0)
             html("root-panel", node_panel(model, model.tree, 0, focus.gains, session.language))
 
@@ -60,7 +63,10 @@ def _editor(editing: Editing) -> None:
         key=editing.key,
         num_rows="dynamic",
         hide_index=True,
-        column_config={ROW: st.column_config.NumberColumn("#", disabled=True, width=56), **config},
+        column_config={
+            ROW: st.column_config.NumberColumn("#", disabled=True, width=56, pinned=True),
+            **config,
+        },
         placeholder="",
         row_height=28,
         height=480,
@@ -101,7 +107,9 @@ def _grid(session: Session) -> None:
     editing = session.editing
     # A grid whose changes Streamlit has forgotten would report none, and so undo them.
     if not editing or editing.view != (text, page) or editing.key not in st.session_state:
-        editing = session.editing = Editing.of(work, (text, page), rows[(page - 1) * size :][:size])
+        listed = rows[(page - 1) * size :][:size]
+        spare = 0 if text or len(rows) > size else max(_TYPED_ROWS - len(rows), 10)
+        editing = session.editing = Editing.of(work, (text, page), listed, spare)
     _editor(editing)
     if len(rows) > size or text:
         first = (page - 1) * size
@@ -114,6 +122,8 @@ def _grid(session: Session) -> None:
             )
         )
     st.caption(markdown("grid.hint"))
+    with st.container(key="typing"):
+        mount("typing", "typing-component", {})
 
 
 def _columns(session: Session) -> None:

@@ -98,7 +98,6 @@ def _book(focus: Focus) -> None:
     ]
     header = [Message(f"book.{name}") for name in ("what", "note", "printed", "exact")]
     st.caption(markdown("book.about"))
-    html("book", grid(Message("explore.book"), header, rows, session.language, texts=2))
     if session.work.name == "watermelon_2.0":
 
         def set_up() -> None:
@@ -106,3 +105,4 @@ def _book(focus: Focus) -> None:
             session.view["explore.show_cut"] = True
 
         button("book.zhou", set_up)
+    html("book", grid(Message("explore.book"), header, rows, session.language, texts=2))

@@ -69,5 +69,7 @@ def show(session: Session, model: Model) -> None:
             lambda box: focus.select(int(box[1:])),
         )
         st.caption(markdown("listing.about", n=len(figures)))
+        if (listed["rows"].round(2) % 1).any():
+            st.caption(markdown("listing.fractions"))
     with right:
         Viewer("rules", tree, [focus.node]).draw(190, focus.select, selected=f"n{focus.node}")

@@ -119,4 +119,4 @@ def rivals(session: Session, model: Model) -> None:
             name = pick(
                 f"test.{side}", list(found), default=default, format_func=named("algorithm")
             )
-            Viewer(side, found[name].model.tree).draw(380)
+            Viewer(side, found[name].model.tree).draw(380, small=True)
