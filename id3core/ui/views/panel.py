@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Set
+from functools import partial
 
 import streamlit as st
 
+from id3core import progress
 from id3core.export.panel import node_panel
 from id3core.gains import NodeGains, gains_if_mixed
 from id3core.messages import Message
@@ -14,28 +16,36 @@ from id3core.ui.components import html, mount, token_of
 from id3core.ui.focus import Focus
 from id3core.ui.widgets import remembered
 
-# What is worked out ahead is bounded, since it may never be asked for.
-_MOST_NODES, _MOST_LINES, _MOST_CELLS = 30, 1000, 4_000_000
+_MOST_NODES, _MOST_LINES = 30, 1000  # worked out ahead, and so perhaps in vain
 
 
-def _escaped(
-    focus: Focus,
-    node: int,
-    gains: NodeGains | None,
-    hidden: bool = False,
-    lead: Message | None = None,
-) -> str:
-    return node_panel(
-        focus.model,
-        focus.tree,
-        node,
-        gains,
-        focus.session.language,
-        every_figure=focus.session.view.get("every_figure", False),
-        hidden=hidden,
-        switchable=True,
-        lead=lead,
-    )
+class _Panels:
+    """One tree's panels, in the visitor's language. `known` holds those made ahead."""
+
+    def __init__(self, focus: Focus) -> None:
+        self.model, self.tree, self.language = focus.model, focus.tree, focus.session.language
+        self.every_figure = focus.session.view.get("every_figure", False)
+        self.key = self.tree, self.language, self.every_figure
+        self.known: dict[int, str] = focus.session.jobs.memo("panels", self.key, dict)
+
+    def make(
+        self, node: int, gains: NodeGains | None, hidden: bool = False, lead: Message | None = None
+    ) -> str:
+        return node_panel(
+            self.model,
+            self.tree,
+            node,
+            gains,
+            self.language,
+            every_figure=self.every_figure,
+            hidden=hidden,
+            switchable=True,
+            lead=lead,
+        )
+
+    def prepare(self, node: int) -> None:
+        if node not in self.known:
+            self.known[node] = self.make(node, gains_if_mixed(self.model, self.tree, node))
 
 
 def show(focus: Focus, hidden: bool, select: Callable[[int], object], lead: Message | None) -> None:
@@ -45,7 +55,9 @@ def show(focus: Focus, hidden: bool, select: Callable[[int], object], lead: Mess
         else:
             focus.switch_tie(int(box[1:]))
 
-    escaped = _escaped(focus, focus.node, focus.gains, hidden, lead)
+    panels = _Panels(focus)
+    ready = None if hidden or lead else panels.known.get(focus.node)
+    escaped = ready or panels.make(focus.node, focus.gains, hidden, lead)
     # The browser may be showing another panel, so the same one counts as news too.
     html("panel", escaped, (focus.tree, focus.node), pick, sent=str(time.monotonic_ns()))
     if focus.gains and not hidden:
@@ -53,15 +65,11 @@ def show(focus: Focus, hidden: bool, select: Callable[[int], object], lead: Mess
 
 
 def send_ahead(focus: Focus, shown: Set[int]) -> None:
-    session, model, tree = focus.session, focus.model, focus.tree
-    key = tree, session.language, session.view.get("every_figure", False)
-    known: dict[int, str] = session.jobs.memo("panels", key, dict)
-    panels, cells, width = {}, 0.0, len(tree.schema.features)
-    for node in sorted(shown)[: min(_MOST_NODES, _MOST_LINES // width)]:
-        if (cells := cells + tree.nodes.weight[node] * width) > _MOST_CELLS:
-            break
-        if node not in known:
-            known[node] = _escaped(focus, node, gains_if_mixed(model, tree, node))
-        panels[str(node)] = known[node]
+    """What a large table leaves unfinished now goes with the answer to a later click."""
+    panels = _Panels(focus)
+    nodes = sorted(shown)[: min(_MOST_NODES, _MOST_LINES // len(focus.names))]
+    work = partial(progress.each, panels.prepare, nodes)
+    focus.session.jobs.start("ahead", (panels.key, nodes), work, background=True).wait(0.3)
+    ready = {str(node): panels.known[node] for node in nodes if node in panels.known}
     with st.container(key="ahead"):
-        mount("ahead", "ahead-component", {"tree": token_of(tree), "panels": panels})
+        mount("ahead", "ahead-component", {"tree": token_of(focus.tree), "panels": ready})
