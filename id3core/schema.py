@@ -20,6 +20,7 @@ class CellFormat:
     keep_case: bool = False  # `Aa` and `aa` are two values
     na_blank: bool = False  # `NA` is a blank in a category too
     as_text: bool = False  # a category's digits are codes, such as `007`
+    unit: str = ""  # typed after each number, as in `39.1 mm`
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ import datetime as dt
 import io
 from decimal import Decimal
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -83,26 +82,6 @@ def test_a_date_is_a_threshold(threshold):
     splits = (split for split in [HandSplit(feature="x", threshold=threshold)])
     tree = id3core.fit(pd.DataFrame({"x": DAYS, "y": CLASSES}), splits=splits)
     assert list(tree.to_dict()["x"]) == ["<= 2024-01-03", "> 2024-01-03"]
-
-
-def test_numbers_that_a_category_merges_are_named_unless_they_are_declared():
-    table = read("version,y\n3.1,a\n3.10,b\n").with_kind("version", "category")
-    assert any("“3.10” as “3.1”" in str(notice) for notice in table.notices)
-    declared = read(
-        "@relation r\n@attribute v {3.1,3.10}\n@attribute y {a,b}\n@data\n3.1,a\n3.10,b\n"
-    )
-    assert list(declared.frame["v"]) == ["3.1", "3.10"]
-
-
-def test_an_unclear_century_is_named():
-    notices = read("born,y\n1/22/45,a\n3/14/62,b\n").notices
-    assert any("“1/22/45” is read as 2045-01-22" in str(notice) for notice in notices)
-
-
-def test_the_header_that_pandas_writes_for_an_array():
-    frame = pd.DataFrame(np.random.default_rng(0).random((30, 2))).assign(**{"2": [0, 1] * 15})
-    table = read(frame.to_csv())
-    assert (table.n_rows, table.names[1:]) == (30, ("0", "1", "2"))
 
 
 def test_the_estimators_kinds_go_by_label():

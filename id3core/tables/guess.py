@@ -30,6 +30,7 @@ from id3core.tables.spelling import (
     fold,
     name_words,
 )
+from id3core.tables.units import shared_unit, without_unit
 from id3core.tables.values import Measures, Words, overflows
 from id3core.threads import parallel_map
 
@@ -64,10 +65,14 @@ class Evidence:
     decimal: Mark | None = None
     either_mark: bool = False
     day_first: bool | None = None
+    unit: str = ""
 
 
 def evidence(source: Source) -> Evidence:
     cells, kind = source.cells, source.kind
+    # A few values, such as `36 months` and `60 months`, read better as they were typed.
+    unit = shared_unit(cells) if kind == "number" or (not kind and len(cells.texts) > 6) else ""
+    cells = Cells(cells.codes, without_unit(cells.texts, unit)) if unit else cells
     named_date = bool(_date_name.search(name_words(source.name)))
     numbers = kind == "number" or (kind != "date" and may_be_numbers(cells))
     shown = decimal_evidence(cells) if numbers else None
@@ -80,6 +85,7 @@ def evidence(source: Source) -> Evidence:
         decimal=source.decimal if shown in (None, "either") else "," if shown == "," else ".",
         either_mark=shown == "either" and not source.decimal,
         day_first=order_evidence(cells) if dates else None,
+        unit=unit,
     )
 
 
@@ -105,7 +111,7 @@ def guess_columns(
             dotted = own.dates and any(text.count(".") == 2 for text in source.cells.sample(9))
             european = dotted or separator == ";" or mark == ","
             day_first = orders == {True} or (european and orders != {False})
-        form = CellFormat(mark, day_first=day_first)
+        form = CellFormat(mark, day_first=day_first, unit=own.unit)
         return guess_column(source, own, Settings(source.name, format=form, unsure_mark=unsure))
 
     columns = parallel_map(guess, range(len(sources)), size)
@@ -142,7 +148,8 @@ def guess_again(column: Column) -> Column:
     source = Source(column.name, column.cells)
     own, before = evidence(source), column.settings.format
     day_first = before.day_first if own.day_first is None else own.day_first
-    form = CellFormat(own.decimal or before.decimal, day_first=day_first, na_blank=before.na_blank)
+    decimal = own.decimal or before.decimal
+    form = CellFormat(decimal, day_first=day_first, na_blank=before.na_blank, unit=own.unit)
     return guess_column(source, own, replace(column.settings, format=form))
 
 
@@ -156,7 +163,8 @@ def as_kind(column: Column, kind: UsedKind) -> Column:
     if kind != column.settings.kind:
         own = evidence(Source(column.name, cells, kind))
         day_first = form.day_first if own.day_first is None else own.day_first
-        form = replace(form, decimal=own.decimal or form.decimal, day_first=day_first)
+        decimal = own.decimal or form.decimal
+        form = replace(form, decimal=decimal, day_first=day_first, unit=own.unit)
         if kind == "category":
             form = replace(form, as_text=form.as_text or _zero_padded(cells))
         else:

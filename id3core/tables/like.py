@@ -133,5 +133,6 @@ def _column(source: Source, feature: Feature, own: Evidence) -> Column:
         feature.format,
         decimal=own.decimal or feature.format.decimal,
         day_first=feature.format.day_first if own.day_first is None else own.day_first,
+        unit=feature.format.unit or own.unit,
     )
     return Column(source.cells, Settings(feature.name, _kind(feature), form, known=feature.values))

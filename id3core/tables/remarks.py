@@ -60,6 +60,8 @@ def _without_value(key: str, column: str, read: Measures) -> Iterator[Message]:
 
 def on_numbers(column: str, read: Measures, form: CellFormat, unsure: bool) -> Iterator[Message]:
     yield from _without_value("notice.not_numbers", column, read)
+    if form.unit:
+        yield Message("notice.unit", column=column, unit=form.unit)
     if unsure or form.decimal == ",":
         marked = as_numpy(pc.match_substring_regex(read.cells.texts, "[.,]" if unsure else ","))
         if len(found := np.flatnonzero(marked & ~np.isnan(read.values))):

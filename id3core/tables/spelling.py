@@ -21,6 +21,7 @@ _ODD_SPACES = "\u00a0\u2000-\u200a\u202f\u205f\u3000"
 _ACCENTS = "\u0300-\u036f\u1100-\u11ff\u3099\u309a"  # those that macOS stores apart
 _invisible = re.compile(rf"\x1b\[[\d;]*m|[{_INVISIBLE}]")  # a terminal's colour codes too
 _odd_space = re.compile(f"[{_ODD_SPACES}]")
+_full_stop = re.compile(r"(?<=\w)[.。]$")
 _guarded = re.compile(rf"'\s*[{re.escape(FORMULA_SIGNS)}]")
 _TRUTHS = {
     **dict.fromkeys(["true", "t", "yes", "y", "1", "是", "真", "wahr", "vrai", "verdadero"], True),
@@ -44,7 +45,7 @@ def clean_name(text: str) -> str:
 
 def fold(text: str, keep_case: bool = False) -> str:
     """What the spellings of one cleaned text have in common."""
-    text = " ".join(text.translate(NARROW).split())
+    text = _full_stop.sub("", " ".join(text.translate(NARROW).split()))
     return text if keep_case else text.lower()
 
 
@@ -57,9 +58,9 @@ def clean_all(texts: pa.Array) -> pa.Array:
 
 def fold_all(texts: pa.Array, keep_case: bool) -> pa.Array:
     """`fold` for cleaned texts."""
-    if _is_plain(texts):
+    if _is_plain(texts) and not pc.ends_with(texts, ".").true_count:
         return texts if keep_case else pc.ascii_lower(texts)
-    folded = _mend(texts, "  |[\t\n\uff01-\uff5e]", lambda text: fold(text, keep_case=True))
+    folded = _mend(texts, "  |[\t\n\uff01-\uff5e]|[.。]$", lambda text: fold(text, keep_case=True))
     return folded if keep_case else pc.utf8_lower(folded)
 
 

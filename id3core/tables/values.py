@@ -25,7 +25,6 @@ from id3core.tables.numbers import (
     are_whole,
     may_be_numbers,
     read_number,
-    read_numbers,
 )
 from id3core.tables.spelling import (
     BLANKS,
@@ -37,6 +36,7 @@ from id3core.tables.spelling import (
     is_letter,
     truth,
 )
+from id3core.tables.units import read_amounts
 
 
 def text_series(texts: pa.Array) -> pd.Series[Any]:
@@ -56,7 +56,7 @@ class Measures:
         if dates:
             read = cells.each(read_dates, form.day_first)
         else:
-            read = cells.each(read_numbers, form.decimal, form.percent)
+            read = cells.each(read_amounts, form.decimal, form.percent, form.unit)
         return cls(cells, as_numpy(read.field("value")), as_numpy(read.field("flags")))
 
     @cached_property

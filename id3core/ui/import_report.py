@@ -35,6 +35,7 @@ _URGENT = (
 _KIND_SWITCHES: dict[str, Kind] = {
     "not_numbers": "category",
     "not_dates": "category",
+    "unit": "category",
     "mostly_numbers": "number",
     "date_digits": "number",
 }
