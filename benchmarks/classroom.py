@@ -2,17 +2,22 @@
 
 Each visitor has a table of its own, and clicks, edits or classifies every few seconds. In the last
 class one more visitor brings the largest table allowed, and asks for Auto and a huge export.
+
+Thirty browsers can use up a small machine. So a few have one to themselves, with the others at the
+lowest priority: their clicks show what visitors with their own computers would wait.
 """
 
 from __future__ import annotations
 
 import asyncio
+import os
 import random
 import re
 import sys
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,7 +30,7 @@ from benchmarks.page import ROOT_NODE, mixed
 from benchmarks.stopwatch import ARM, BARE, as_upload
 from tests.browser import launch, serve
 
-VISITORS, PAUSE = 30, (2, 6)  # seconds between one visitor's actions
+VISITORS, FAVOURED, PAUSE = 30, 4, (2, 6)  # seconds between one visitor's actions
 
 
 @dataclass
@@ -40,13 +45,17 @@ class Outcome:
         times = [time for kind in kinds or self.clicks for time in self.clicks[kind]]
         return 1000 * float(np.percentile(times, 95))
 
-    def __str__(self) -> str:
+    @property
+    def waits(self) -> str:
         kinds = ", ".join(
             f"{len(times)} on a {kind} in {self.slow_click(kind):.0f} ms"
             for kind, times in self.clicks.items()
         )
+        return f"95% of clicks in {self.slow_click():.0f} ms ({kinds})"
+
+    def __str__(self) -> str:
         return (
-            f"95% of clicks in {self.slow_click():.0f} ms ({kinds}), {self.megabytes:.0f} MB, "
+            f"{self.waits}, {self.megabytes:.0f} MB, "
             f"server {self.server_cores:.2f} of {self.busy_cores:.2f} busy cores, "
             f"faults: {self.faults or 'none'}"
         )
@@ -127,8 +136,9 @@ async def heavy_visit(page: Any, number: int, pause: Any, outcome: Outcome) -> N
 
 async def one_class(
     url: str, server: int, visits: list[Callable[..., Any]], seconds: float
-) -> Outcome:
+) -> tuple[Outcome, Outcome]:
     outcome, seated = Outcome(), asyncio.Barrier(len(visits) + 1)
+    favoured = Outcome(faults=outcome.faults)
 
     async def watch_memory() -> None:
         process = psutil.Process(server)
@@ -165,28 +175,40 @@ async def one_class(
         try:
             await page.goto(url)
             await page.locator("g.node, #clicks").first.wait_for()
-            await visits[number](page, number, pause, outcome)
+            await visits[number](page, number, pause, favoured if number < FAVOURED else outcome)
         except (Error, TimeoutError) as error:
             outcome.faults.append(str(error)[:300])
 
     async with async_playwright() as playwright:
-        browser, watcher = await launch(playwright), asyncio.create_task(watch_memory())
-        await asyncio.gather(load(), *(attend(browser, number) for number in range(len(visits))))
+        others = set(psutil.Process().children(recursive=True))
+        crowd = await launch(playwright)
+        for process in set(psutil.Process().children(recursive=True)) - others:
+            for thread in process.threads():
+                with suppress(ProcessLookupError):
+                    os.setpriority(os.PRIO_PROCESS, thread.id, 19)
+        own, watcher = await launch(playwright), asyncio.create_task(watch_memory())
+        browsers = [own] * FAVOURED + [crowd] * (len(visits) - FAVOURED)
+        await asyncio.gather(load(), *map(attend, browsers, range(len(visits))))
         watcher.cancel()
-    return outcome
+    for kind, times in favoured.clicks.items():
+        outcome.clicks[kind] += times
+    return outcome, favoured
 
 
 def run(seconds: float = 300, n_classes: int = 3) -> None:
     with serve(script=BARE) as (url, server):
-        bare = asyncio.run(one_class(url, server.pid, [bare_visit] * VISITORS, seconds))
+        bare, bare_own = asyncio.run(one_class(url, server.pid, [bare_visit] * VISITORS, seconds))
     show("A class on the bare page", str(bare))
+    show("  those with a browser of their own", bare_own.waits)
     classes = {f"Class {n + 1}": [visit] * VISITORS for n in range(n_classes)}
     classes["A class and the largest table"] = [*[visit] * VISITORS, heavy_visit]
     with serve(ID3_LIMITS="public") as (url, server):
         for name, visits in classes.items():
-            ours = asyncio.run(one_class(url, server.pid, visits, seconds))
+            ours, own = asyncio.run(one_class(url, server.pid, visits, seconds))
             ratio = ours.slow_click() / bare.slow_click()
             show(name, f"{ratio:.1f}x: {ours}", "3x, 690 MB, no faults")
+            ratio = own.slow_click() / bare_own.slow_click()
+            show("  those with a browser of their own", f"{ratio:.1f}x: {own.waits}")
 
 
 if __name__ == "__main__":

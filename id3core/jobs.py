@@ -106,5 +106,6 @@ class Jobs:
     def drop(self, keep: tuple[str, ...] = ()) -> None:
         """Stop and forget the jobs, but for some."""
         for name in set(self._jobs) - set(keep):
-            self._jobs.pop(name).cancelled = True
+            if job := self._jobs.pop(name, None):  # the server's own thread may drop it too
+                job.cancelled = True
         self._values.clear()

@@ -4,13 +4,14 @@ import io
 import re
 
 import pandas as pd
+import psutil
 import pytest
 from playwright.sync_api import expect
 
 import id3core
 from id3core.messages import Message
 from tests.awkward import TEXTS
-from tests.browser import free_port, serve, streamlit_command
+from tests.browser import Visitor, free_port, serve, streamlit_command
 
 expect.set_options(timeout=20_000)
 LOCALES = {"en": "en-US", "zh": "zh-CN"}
@@ -309,6 +310,18 @@ def test_an_upload_never_touches_the_servers_disk(visit, tmp_path):
         expect(user.node("size is small")).to_be_attached()
         assert len(downloaded_table(user)) == 200_000
         assert log.read_text() == before
+
+
+def test_closing_the_tab_stops_its_work(chromium):
+    with serve() as (address, server):
+        user, process = Visitor(chromium, address), psutil.Process(server.pid)
+        user.choose("Sample", "Churn")
+        user.press("Auto")
+        user.tab("Evaluate")
+        user.press("ID3, C4.5, CART and Auto side by side")
+        expect(user.main.get_by_role("progressbar").first).to_be_visible()
+        user.context.close()
+        assert any(process.cpu_percent(interval=1) < 10 for _ in range(10))
 
 
 def test_the_report_works_offline(visit, tmp_path):

@@ -16,7 +16,7 @@ from id3core.model import Model
 from id3core.recipe import Bands, Recipe
 from id3core.saved.files import read_file
 from id3core.ui import components, headline, import_report, keeper, sidebar
-from id3core.ui.session import Session, current
+from id3core.ui.session import Session, current, drop_on_leaving
 from id3core.ui.widgets import button, guard, in_place, key_showing, markdown, say, waited_for
 
 TABS = ("explore", "data", "classify", "evaluate", "rules", "export")
@@ -29,6 +29,7 @@ def show() -> None:
         if first_run and (file := os.environ.get("ID3_OPEN")):
             session.attempt(lambda: session.open_bytes(read_file(file), Path(file).name))
             session.past = []
+        drop_on_leaving(session.jobs)
         session.catch_up()
         components.styles(session.language)
         with st.sidebar:

@@ -117,6 +117,12 @@ class Session:
             self.error = error.message
 
 
+@st.cache_resource(scope="session", on_release=Jobs.drop, show_spinner=False)
+def drop_on_leaving(_jobs: Jobs) -> Jobs:
+    """Streamlit keeps a closed tab's session, but its jobs and their results can go at once."""
+    return _jobs
+
+
 def current() -> Session:
     if "id3" not in st.session_state:
         chinese = (st.context.locale or "").lower().startswith("zh")
