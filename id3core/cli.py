@@ -260,13 +260,14 @@ def fit(output: Path | None, language: Language, **options: Any) -> None:
       .json                the saved tree       .csv .xlsx  its rules
       .html                a report             .md .tex    the worked solution
     """
-    extension = _extension(output, list(MAKERS), options["file"]) if output else "txt"
+    options["validation"] = _holdout(options["validation"])
+    inputs = [value for value in options.values() if isinstance(value, Path)]
+    extension = _extension(output, list(MAKERS), *inputs) if output else "txt"
     choices = {
         name: options.pop(name) for name in ("monochrome", "dialect", "table_name", "questions")
     }
     costs = options["class_weight"]
     options["class_weight"] = "balanced" if costs == ("balanced",) else _pairs(costs) or None
-    options["validation"] = _holdout(options["validation"])
     with _working(language):
         from id3core.evaluation.summary import headline
         from id3core.saved.files import write_file

@@ -115,4 +115,6 @@ def test_validation_rows_from_a_file(run, tmp_path):
 def test_the_output_never_replaces_the_table(run, tmp_path):
     before = (tmp_path / "play_tennis.csv").read_bytes()
     assert run("fit play_tennis.csv -o ./play_tennis.csv").exit_code == 2
+    (tmp_path / "copy.csv").write_bytes(before)
+    assert run("fit copy.csv --validation play_tennis.csv -o play_tennis.csv").exit_code == 2
     assert (tmp_path / "play_tennis.csv").read_bytes() == before
