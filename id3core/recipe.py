@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import numbers
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, get_args
 
@@ -190,10 +191,11 @@ def _as_costs(value: Any) -> Any:
 
 def _as_threshold(value: Any) -> float:
     """A number, or a date as the engine holds it."""
+    if isinstance(value, numbers.Number | str):
+        with suppress(ValueError):
+            return float(value)  # type: ignore[arg-type]
     import pandas as pd
 
-    if isinstance(value, numbers.Number):
-        return float(str(value))
     return float(pd.Timestamp(value).as_unit("us").asm8.astype(np.int64))
 
 

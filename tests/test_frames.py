@@ -4,6 +4,7 @@ import datetime as dt
 import io
 from decimal import Decimal
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -82,6 +83,13 @@ def test_a_date_is_a_threshold(threshold):
     splits = (split for split in [HandSplit(feature="x", threshold=threshold)])
     tree = id3core.fit(pd.DataFrame({"x": DAYS, "y": CLASSES}), splits=splits)
     assert list(tree.to_dict()["x"]) == ["<= 2024-01-03", "> 2024-01-03"]
+
+
+@pytest.mark.parametrize("threshold", ["1500", "1500.0", Decimal(1500), np.float32(1500)])
+def test_a_number_in_any_form_is_not_taken_for_a_year(threshold):
+    frame = pd.DataFrame({"x": [1000.5, 1200.5, 1600.5, 1900.5], "y": CLASSES})
+    tree = id3core.fit(frame, splits=[HandSplit(feature="x", threshold=threshold)])
+    assert list(tree.to_dict()["x"]) == ["<= 1500", "> 1500"]
 
 
 def test_the_estimators_kinds_go_by_label():
