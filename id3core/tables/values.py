@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -80,13 +81,15 @@ class Measures:
 
     def respelled(self) -> list[tuple[str, str]]:
         """Some texts that are the same number as an earlier one, each with that one."""
-        known = pd.DataFrame(
-            {"text": text_series(self.cells.each(clean_all)), "value": self.values}
-        )
-        known = known.dropna().drop_duplicates("text")
-        known["first"] = known.groupby("value")["text"].transform("first")
-        merged = known[known["text"] != known["first"]].head(200)
-        return list(zip(merged["text"], merged["first"], strict=True))
+        first: dict[float, str] = {}
+        pairs = [
+            (text, first.setdefault(value, text))
+            for text, value in zip(
+                self.cells.each(clean_all).to_pylist(), self.values.tolist(), strict=True
+            )
+            if not math.isnan(value)
+        ]
+        return [*dict.fromkeys(pair for pair in pairs if pair[0] != pair[1])][:200]
 
     def series(self) -> pd.Series[Any]:
         values = self.cells.spread(self.values)
