@@ -4,7 +4,7 @@ Each visitor has a table of its own, and clicks, edits or classifies every few s
 class one more visitor brings the largest table allowed, and asks for Auto and a huge export.
 
 Thirty browsers can use up a small machine. So a few have one to themselves, with the others at the
-lowest priority: their clicks show what visitors with their own computers would wait.
+lowest priority, and their clicks are also reported apart.
 """
 
 from __future__ import annotations
